@@ -279,12 +279,6 @@ always_first:
     {step} is set to always put out data. When no item meets its condition, an empty one takes its first route, so that
     route is never held back.
   repair: "Switch off the setting that makes {step} always put out data. If a look-up may find nothing, set it there."
-both_outputs:
-  rule: garbled-value
-  says: >-
-    {step} has an error output and is also set to always put out data. When it fails, an empty item leaves by its success
-    output too, so the next steps go on as if it had worked and found nothing.
-  repair: "Switch off the setting that makes {step} always put out data, or have it continue and test for the error next."
 first_in_loop:
   rule: garbled-value
   says: >-

@@ -23,7 +23,6 @@ idle_route: >-
 # Feeds: fields that hold a time, and settings that ask only for the latest entries
 time: date time created published age$
 file_changed: ^file.?(?:updated|changed|modified)$
-clears_index: '"clear(?:Namespace|Store)":true'
 recent: when(?::|%3A) since after\b start_?time ^top$ [?&]t=
 
 # Look-ups
@@ -41,16 +40,14 @@ any_resource: ^fileFolder$
 event_id: >-
   ^(?:body\.)?(?:id|ref|reference)$
   (?:event|delivery|request|order|payment|transaction|invoice|booking|ticket|job)[._-]?(?:id|no|number|ref|reference)$
-event_kind: ^type$ ^event(?:_?(?:type|name))?$
+event_kind: (?:^|\.)event(?:[._]?(?:type|name))?$ ^body\.(?:message\.)?type$
 chat_address: ^chat$ ^chat_?id$ ^replyToken$ ^remoteJid$
 error_field: ^errors?$ ^statusCode$ ^ok$ ^success$
 status_code: ^statusCode$
 business_record: appointment booking reservation order subscription account user customer contact ^event$
 error_code: ^status(?:Code)?$
 about_errors: error
-log_table: (?:^|[._])logs?$
 error_detail: ^message$ ^description$ ^stack$ ^details?$ ^cause$ ^code$ ^name$ ^node$ status
-event_name: ^event(?:_?(?:type|name))?$
 error_report: (?<![a-z])err(?:o|or|eur)(?![a-z]) error.?(?:message|text) fehler
 
 # Who is calling

@@ -98,6 +98,7 @@ apps:
 
   # Models and their memory
   vectorStore* chatHubVectorStore*:
+    clearNamespace=true clearIndex=true clearCollection=true: upsert document
     mode=insert: store document
     mode=update: update document
     mode=load: list document

@@ -20,7 +20,7 @@ judged:
 # By the step: its app, resource, operation and table, its request's path and body, its shell command, and the kind.
 steps:
   sets_up: [{body: '"addSheet"'}]
-  aside: [{kind: create, place: "log logs *_logs *_log"}, {kind: create, path: "*[/_]log *[/_]logs"}]
+  aside: [{kind: create, place: "log logs *[._]logs *[._]log"}, {kind: create, path: "*[/_]log *[/_]logs"}]
   reserves: [{kind: bill, body: 'capture_?method\W{1,6}manual|capture\W{1,6}false|intent\W{1,6}authorize'}]
   passes_new: [{operation: "*notexist* *not?exist*"}]
   takes_next: [{operation: pop}]

@@ -65,7 +65,7 @@ def _judged(flow: Flow, step: Step, inside: Sequence[Effect] | None) -> Effect:
 def _with_settings(step: Step, found: Effect) -> Effect:
     """An effect with what the step's own settings add, whoever classified it."""
     service, items = tables.named(found.system) or steps.NOBODY, step.items
-    family, added = "database" if step.sql else service.family, traits.of_step(step, found.kind)
+    family, added = "database" if step.sql else service.family, traits.of_step(step, found)
     if family == found.family and not (added or step.operation.target or items.never_empty) and items.many is None:
         return found
     return replace(

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from kit.knowledge import table
 from kit.model import Call, Code, Step
-from kit.model.effect import Kind, Trait
+from kit.model.effect import Effect, Kind, Trait
 
 Judged = Literal["profile", "kind", "verb", "thing", "service"]
 OfStep = Literal["app", "resource", "operation", "place", "kind", "path", "body", "command"]
@@ -62,9 +62,10 @@ def _of_settings(*values: str | None) -> frozenset[Trait]:
     return _given("steps", dict(zip(OF_STEP, values, strict=True)))
 
 
-def of_step(step: Step, kind: Kind | None) -> frozenset[Trait]:
-    operation, action = step.operation, step.action
-    place = operation.place if kind else None
+def of_step(step: Step, effect: Effect) -> frozenset[Trait]:
+    """A statement names its table only in its text, so that comes from its effect."""
+    operation, action, kind = step.operation, step.action, effect.kind
+    place = (effect.target if step.sql else operation.place) if kind else None
     path, body = (action.path, action.body) if type(action) is Call else (None, None)
     command = action.text.strip() if type(action) is Code and action.language == "shell" else None
     return _of_settings(step.app, operation.resource, operation.name, place, kind, path, body, command)

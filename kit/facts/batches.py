@@ -287,7 +287,7 @@ def stale_copies(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
         writes = analysis.flow.later(trigger.name) & analysis.having("write", "unknown")
         adds = (writes & harm.duplicating(analysis)).where(lambda step: analysis.has(step, "search_index"))
         may_clear = any(analysis.effects[step.name].kind in ("delete", None) or step.call for step in writes)
-        if adds.first and not may_clear and not suggests("clears_index", adds.first.settings.decode()):
+        if adds.first and not may_clear:
             yield trigger, adds.first
 
 

@@ -45,6 +45,14 @@ def obstacle(analysis: Analysis, alias: str) -> Obstacle | None:
     return "unpublished" if named.workflow.unpublished else None
 
 
+@fact
+def demands_publishing(library: Library) -> bool:
+    """Whether a workflow that only others can start is published, as none is on a server that has no need of that."""
+    aliases = {alias for each in library.members for alias in (*each.workflow.calls, each.workflow.error_workflow)}
+    named = (each for alias in aliases if (each := library.get(alias)) and each.workflow.active)
+    return any(each.triggers("call", "error") and not own_triggers(each) for each in named)
+
+
 def error_workflow(analysis: Analysis) -> Analysis | None:
     """The workflow that is named to hear of this one's failures, if it was given. It may be this one."""
     alias = analysis.workflow.error_workflow

@@ -81,7 +81,7 @@ def can_stand_alone(analysis: Analysis, done: Step, step: Step) -> bool:
     """
     confirmed = analysis.flow.between(done.name, step.name) & harm.messages(analysis)
     only_logs = bool(confirmed) and analysis.effects[step.name].stores and done in _committing(analysis)
-    only_logs = only_logs or (harm.is_aside(analysis, step) and done in _committing(analysis))
+    only_logs = only_logs or (analysis.has(step, "aside") and done in _committing(analysis))
     return bool(only_logs or done not in _binding(analysis)) and step not in harm.billing(analysis)
 
 

@@ -26,13 +26,6 @@ def is_reply(analysis: Analysis, step: Step) -> bool:
     return any(analysis.effects[trigger.name].system == effect.system for trigger in analysis.flow.triggers)
 
 
-def is_aside(analysis: Analysis, step: Step) -> bool:
-    """Whether the work can do without a write. A statement names its table only in its text."""
-    effect = analysis.effects[step.name]
-    is_log = step.sql is not None and effect.kind == "create" and suggests("log_table", effect.target)
-    return is_log or "aside" in effect.traits
-
-
 def is_light(analysis: Analysis, step: Step) -> bool:
     """Whether one stray repeat is easily lived with: a side log, a note, or a POST that may not write."""
     effect = analysis.effects[step.name]

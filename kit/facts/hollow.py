@@ -104,11 +104,14 @@ def _let_through(analysis: Analysis, source: Step) -> dict[str, int]:
     return {name: way for name, way in ways.items() if way is not None}
 
 
-def _unchecked(analysis: Analysis, source: Step, passed: Mapping[str, int] = {}) -> StepSet:
-    """What follows a step with nothing on the way that could look at its result and turn it away.
+def _ruled_out(analysis: Analysis, passed: Mapping[str, int]) -> StepSet:
+    """What lies on the other ways out of some tests, whose outcome is known."""
+    edges = ((edge, way) for test, way in passed.items() for edge in analysis.flow.out[test])
+    return analysis.flow.beyond(edge for edge, way in edges if edge.output != way or edge.kind != "main")
 
-    Past a test whose outcome is known, that is what lies on that way alone.
-    """
+
+def _unchecked(analysis: Analysis, source: Step, passed: Mapping[str, int] = {}) -> StepSet:
+    """What follows a step with nothing on the way that could look at its result and turn it away."""
     flow, lineage = analysis.flow, analysis.lineage
     later = flow.after_success[source.name] - flow.unit[source.name]
     tests = flow.set_of(lineage.gates)
@@ -116,8 +119,7 @@ def _unchecked(analysis: Analysis, source: Step, passed: Mapping[str, int] = {})
         tests -= analysis.role("branch", "filter") - lineage.users_of(source.name)  # these look at something else
     looking = later & (tests | analysis.role("split", "aggregate", "dedupe", "approval"))
     programs = later & dropping_code(analysis)
-    for test, way in passed.items():
-        later -= flow.beyond(edge for edge in flow.out[test] if edge.output != way or edge.kind != "main")
+    later -= _ruled_out(analysis, passed)
     return later - flow.none.union(flow.after[step.name] for step in looking | programs if step.name not in passed)
 
 
@@ -216,15 +218,16 @@ def is_slight(analysis: Analysis, hollow: Hollow) -> bool:
 
 
 def both_outputs(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
-    """Each step that hands on an empty item beside its error route when it fails, and the write that this leads to."""
+    """Each step that hands on an empty item beside its error route when it fails, and the write or reply after it."""
     flow = analysis.flow
     for step in analysis.carrying_on and analysis.carrying_on & analysis.acting:
         if not step.items.always_output or step.failure.on_error != "route" or step in flow.helping:
             continue
         on_error = flow.beyond(flow.error_edges(step.name))
-        ahead = _unchecked(analysis, step, _let_through(analysis, step)) - on_error - flow.helping
-        if on_error and not on_error & analysis.role("stop") and (write := harm.worst(analysis, ahead)):
-            yield step, write
+        ahead = flow.later(step.name) - _ruled_out(analysis, _let_through(analysis, step)) - on_error - flow.helping
+        user = harm.worst(analysis, ahead) or (ahead & analysis.role("respond")).first
+        if user and on_error and not on_error & analysis.role("stop"):
+            yield step, user
 
 
 @fact

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from kit.facts.analysis import Analysis, fact
 from kit.facts.lineage import reads_of
+from kit.knowledge.vocabulary import suggests
 from kit.model import Step, StepSet
 from kit.model.evaluate import ORDERS, Context, Thrown, evaluate, output_taken
 from kit.model.expr import UNKNOWN, Expr, Ref, refs, varies, walk
@@ -71,6 +72,12 @@ def settled(condition: Expr | None) -> bool | None:
     except Thrown:
         return None
     return holds if isinstance(holds, bool) else None
+
+
+def sorts_events(step: Step) -> bool:
+    """Whether a branch goes by nothing but the kind of event that was sent."""
+    reads = step.items.reads
+    return bool(reads) and all(suggests("event_kind", ".".join(read.path)) for read in reads)
 
 
 def _way_to(analysis: Analysis, test: Step, step: Step) -> int | None:

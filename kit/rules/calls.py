@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from kit.base.words import quoted
 from kit.facts import calls
-from kit.facts.analysis import Analysis, fact
+from kit.facts.analysis import Analysis
 from kit.facts.calls import Obstacle
-from kit.facts.library import Library
 from kit.rules.base import Hit, rule
 
 MAY_BE_OLDER = "Newer servers refuse to run it then. This one may be older, so publish it before you upgrade."
@@ -23,14 +22,6 @@ TROUBLES: dict[Obstacle, str] = {
 def _title(analysis: Analysis, alias: str) -> str:
     named = analysis.library.get(alias)
     return quoted(named.workflow.title if named else alias)
-
-
-@fact
-def _demands_publishing(library: Library) -> bool:
-    """Whether a workflow that only others can start is published, as none is on a server that has no need of that."""
-    aliases = {alias for each in library.members for alias in (*each.workflow.calls, each.workflow.error_workflow)}
-    named = (each for alias in aliases if (each := library.get(alias)) and each.workflow.active)
-    return any(each.triggers("call", "error") and not calls.own_triggers(each) for each in named)
 
 
 @rule(
@@ -58,7 +49,7 @@ def broken_call(analysis: Analysis) -> Iterator[Hit]:
         if why == "missing":
             text += " If it was deleted, the call fails. If not, what it does is unknown."
             yield Hit(steps[0], "warning", text, (), "medium", steps, "missing", {"called": called})
-        elif why == "unpublished" and not _demands_publishing(analysis.library):
+        elif why == "unpublished" and not calls.demands_publishing(analysis.library):
             text += f" {MAY_BE_OLDER}"
             yield Hit(steps[0], "note", text, (), "medium", steps, words={"called": called}, open_question=True)
         else:
@@ -81,7 +72,7 @@ def broken_handler(analysis: Analysis) -> Iterator[Hit]:
     """
     if why := calls.error_obstacle(analysis):
         handler, missing = _title(analysis, analysis.workflow.error_workflow), why == "missing"
-        if why == "unpublished" and not _demands_publishing(analysis.library):
+        if why == "unpublished" and not calls.demands_publishing(analysis.library):
             text = f"The error workflow {handler} {TROUBLES[why]}. {MAY_BE_OLDER}"
             yield Hit(None, "note", text, confidence="medium", words={"handler": handler}, open_question=True)
             return

@@ -71,8 +71,7 @@ def _open_route_hit(analysis: Analysis, step: Step) -> Hit | None:
     text += "and the run ends as a success."
     wired = len({edge.output for edge in flow.outputs(step.name)})
     outnumbered = wired > len(labels) or (wired == len(labels) and not labels[0].isdecimal())
-    sorts_events = step.items.reads and all(suggests("event_name", *read.path[-1:]) for read in step.items.reads)
-    stands_out = outnumbered and others & analysis.writes and not (step.model or sorts_events)
+    stands_out = outnumbered and others & analysis.writes and not (step.model or routes.sorts_events(step))
     return Hit(step.name, "warning" if stands_out else "note", text, confidence="medium", variant="route")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kit.base.words import names, quoted
-from kit.facts import exits
+from kit.facts import exits, routes
 from kit.facts.analysis import Analysis
 from kit.facts.exits import Leak
 from kit.facts.loops import miswired
@@ -124,12 +124,11 @@ def _is_missed(analysis: Analysis, leak: Leak) -> bool:
     return False
 
 
-def _sorts_events(analysis: Analysis, leak: Leak) -> bool:
+def _only_stores_event(analysis: Analysis, leak: Leak) -> bool:
     """Whether a branch goes by the kind of event, and one kind is only stored. Its sender needs no more than a 200."""
     flow, step = analysis.flow, leak.step
-    by_kind = step.items.reads and all(suggests("event_kind", *read.path[-1:]) for read in step.items.reads)
-    routes = (flow.route(step.name, output) for output, route in enumerate(step.routes) if route.label == leak.label)
-    return bool(by_kind) and any(route & analysis.writes and not route & analysis.models for route in routes)
+    ways = (flow.route(step.name, output) for output, route in enumerate(step.routes) if route.label == leak.label)
+    return routes.sorts_events(step) and any(way & analysis.writes and not way & analysis.models for way in ways)
 
 
 def _is_to_be_expected(analysis: Analysis, leak: Leak) -> bool:
@@ -138,7 +137,7 @@ def _is_to_be_expected(analysis: Analysis, leak: Leak) -> bool:
         return bool(analysis.flow.later(leak.step.name) & analysis.having("write", "metered", "unknown"))
     if leak.how == "no match":
         return bool(leak.step.model or analysis.lineage.uses(leak.step.name) & analysis.models)
-    return leak.how != "filter" and not _sorts_events(analysis, leak)
+    return leak.how != "filter" and not _only_stores_event(analysis, leak)
 
 
 def _unanswered_hit(analysis: Analysis, trigger: Step, leaks: list[Leak]) -> Hit:

@@ -51,7 +51,7 @@ def _loss(analysis: Analysis, step: Step) -> Severity:
     if skips_label or harm.is_courtesy(analysis, step) or _reports_error(analysis, step):
         return "note"
     only_write = len(analysis.writes) == 1
-    if harm.is_aside(analysis, step) and (not only_write or analysis.models):
+    if analysis.has(step, "aside") and (not only_write or analysis.models):
         return "note"
     return "warning" if only_write and step not in harm.weighty(analysis) else by_harm(analysis, step)
 

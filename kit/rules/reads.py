@@ -319,12 +319,16 @@ def missing_input(analysis: Analysis) -> Iterator[Hit]:
             yield Hit(lack.step.name, _failing(analysis, lack.step), text, path, variant=variant)
 
 
+def _named(analysis: Analysis, step: Step) -> str:
+    return which(analysis, step) if step in analysis.writes else quoted(step.name)
+
+
 def _hollow_text(analysis: Analysis, each: hollow.Hollow) -> str:
     happens = "has no result it hands on an empty item" if each.kind == "empty" else "fails it hands on an error item"
     if each.source.code:
         happens = "takes one of its ways it builds an item with no file"
     start = f"When {quoted(each.source.name)} {happens}"
-    user = which(analysis, each.user) if each.user in analysis.writes else quoted(each.user.name)
+    user = _named(analysis, each.user)
     if each.test and each.kind == "empty":
         return f"{start}, which {quoted(each.test.name)} lets through. {user} then goes ahead with blank values."
     if each.test:
@@ -364,6 +368,6 @@ def hollow_written(analysis: Analysis) -> Iterator[Hit]:
     both = list(hollow.both_outputs(analysis))
     for step, write in both[:1]:
         text = f"When {quoted(step.name)} fails it takes its error route, and also hands on an empty item as if it had "
-        text += f"worked. {which(analysis, write)} then goes ahead all the same."
+        text += f"worked. {_named(analysis, write)} then goes ahead all the same."
         path, also = analysis.flow.path(step.name, write.name), [source.name for source, _ in both]
         yield Hit(step.name, "warning", text, path, also=also, variant="both", words={"write": quoted(write.name)})

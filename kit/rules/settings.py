@@ -172,7 +172,7 @@ def garbled(analysis: Analysis) -> Iterator[Hit]:
       an example as a schema, and a body on a GET that needs a POST.
     - **Values that are never used:** under a setting or an option that the step does not read, and a reply's body or a
       message's blocks that are not sent. A step that gathers no field, and Shopify's orders with no status.
-    - **Routes:** a test `x != a or x == b`, and Always Output Data on a branch or beside a wired error output.
+    - **Routes:** a test `x != a or x == b`, and Always Output Data on a branch.
 
     It is an error where the mistake also breaks a JSON body. A wrong mark on an expression stays a warning in a run
     that is started by hand, if a call or a caller may get the value.

@@ -151,8 +151,6 @@ garbled-value:
   - {name: an extra sign beside a prompt, fires: warning, nodes: {T: *daily, Ask: [httpRequest 4.2, {<<: *json_post, jsonBody: '={"role": "user", "phone": "={{ $json.a }}"}'}]}}
   - {name: an extra sign on both sides, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "=={{ $json.a }}", rightValue: "=={{ $json.b }}", operator: *text_equals}]}}], Pay: *charge}}
   - {name: an extra sign on one side, fires: warning, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "=={{ $json.a }}", rightValue: "={{ $json.b }}", operator: *text_equals}]}}], Pay: *charge}}
-  - {name: an error output and always data, fires: warning, says: success output too, nodes: {T: *daily, Find: [httpRequest 4.2, {url: "https://a.example.com/x"}, {onError: continueErrorOutput, alwaysOutputData: true}], Keep: *insert, Mail: *mail}, wiring: "T > Find > Keep; Find:1 > Mail"}
-  - {name: an error output alone, nodes: {T: *daily, Find: [httpRequest 4.2, {url: "https://a.example.com/x"}, {onError: continueErrorOutput}], Keep: *insert, Mail: *mail}, wiring: "T > Find > Keep; Find:1 > Mail"}
   - {name: always data and no next step, nodes: {T: *daily, Find: [httpRequest 4.2, {url: "https://a.example.com/x"}, {onError: continueErrorOutput, alwaysOutputData: true}], Keep: *insert, Mail: *mail}, wiring: "T > Find; Find:1 > Mail"}
   - {name: an example for a schema, fires: warning, says: no schema, nodes: {T: *daily, Read: [ai.informationExtractor 1.2, {text: a, schemaType: manual, inputSchema: '{"city": "Oslo"}'}]}}
   - {name: a schema, nodes: {T: *daily, Read: [ai.informationExtractor 1.2, {text: a, schemaType: manual, inputSchema: '{"type": "object"}'}]}}

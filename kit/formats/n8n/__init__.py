@@ -274,7 +274,7 @@ def _hides_published(raw: dict[str, Any]) -> bool:
 def _calls(nodes: Iterable[dict[str, Any]], own_name: str, stripped: bool) -> tuple[str, ...]:
     """Only the steps that call are built."""
     callers = [node for node in nodes if kind_of(node["type"]) in CALLERS]
-    return called_by(_with_own_name(step(node, Origin(), stripped, {}), own_name) for node in callers)
+    return called_by(_with_own_name(step(node, Origin(), stripped), own_name) for node in callers)
 
 
 def _notes_on_export(raw: dict[str, Any], stripped: bool) -> tuple[Note, ...]:
@@ -299,8 +299,8 @@ class Graph(Struct, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
-        nodes, connections = self._canvas.nodes, self._canvas.connections
-        made = [step(node, Origin((*self.path, index)), self.stripped, connections) for index, node in nodes.items()]
+        nodes = self._canvas.nodes
+        made = [step(node, Origin((*self.path, index)), self.stripped) for index, node in nodes.items()]
         steps = tuple([_with_own_name(each, self.own_name) if each.role == "call" else each for each in made])
         return unset.without_credentials(steps) if self.no_credentials else steps
 

@@ -256,23 +256,11 @@ def _configured(type: str, version: float | None, parameters: bytes, stripped: b
     return _as_error_route(made) if routing.tests_for_failure(node) else made
 
 
-def _both_are_wired(raw: Exported, connections: Settings) -> bool:
-    wired = dig(connections, raw["name"], "main")
-    return isinstance(wired, list) and len(wired) == 2 and all(wired)
-
-
-def _with_run_settings(step: Step, raw: Exported, connections: Settings) -> Step:
+def _with_run_settings(step: Step, raw: Exported) -> Step:
     """What the editor's Settings tab adds."""
     once, always_output = raw.get("executeOnce") is True, raw.get("alwaysOutputData") is True
     if always_output and step.app in ("if", "switch"):
         step = replace(step, flaws=(*step.flaws, flaw_in("always_first", "")))
-    elif (
-        always_output
-        and step.role in ("action", "call")
-        and on_error(raw) == "route"
-        and _both_are_wired(raw, connections)
-    ):
-        step = replace(step, flaws=(*step.flaws, flaw_in("both_outputs", "")))
     return replace(
         step,
         items=replace(step.items, once=once, always_output=always_output),
@@ -280,7 +268,7 @@ def _with_run_settings(step: Step, raw: Exported, connections: Settings) -> Step
     )
 
 
-def step(raw: Exported, origin: Origin, stripped: bool, connections: Settings) -> Step:
+def step(raw: Exported, origin: Origin, stripped: bool) -> Step:
     parameters = msgspec.json.encode(raw.get("parameters"))
     made = replace(
         _configured(raw["type"], number(raw.get("typeVersion")), parameters, stripped),
@@ -291,7 +279,7 @@ def step(raw: Exported, origin: Origin, stripped: bool, connections: Settings) -
         credentials=_credentials(msgspec.json.encode(raw["credentials"])) if "credentials" in raw else (),
     )
     is_error_route = made.failure.on_error == "route"
-    return made if is_error_route or RUN_SETTINGS.isdisjoint(raw) else _with_run_settings(made, raw, connections)
+    return made if is_error_route or RUN_SETTINGS.isdisjoint(raw) else _with_run_settings(made, raw)
 
 
 def watched(nodes: Iterable[Exported], stripped: bool) -> tuple[str, ...]:
@@ -299,6 +287,6 @@ def watched(nodes: Iterable[Exported], stripped: bool) -> tuple[str, ...]:
     found = []
     for raw in nodes:
         if is_trigger(kind := kind_of(raw["type"])):
-            served = node_types().trigger_kind_of.get(kind) == "webhook" and step(raw, Origin(), stripped, {}).trigger
+            served = node_types().trigger_kind_of.get(kind) == "webhook" and step(raw, Origin(), stripped).trigger
             found += [served.address if served else "", _target(mapping(raw.get("parameters")))]
     return tuple(filter(None, found))
