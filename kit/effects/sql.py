@@ -173,7 +173,8 @@ def _read(query: exp.Query) -> Effect:
     size = limit and (limit.args.get("expression") or limit.args.get("count"))
     listing = _effect("list row", query, many=not (size and size.name == "1"))
     if not isinstance(query, exp.Select):
-        return listing
+        has_fallback_row = isinstance(query, exp.Union) and not query.right.args.get("from_")
+        return replace(listing, may_be_empty=False) if has_fallback_row else listing
     tableless, sums = not query.args.get("from_"), _sums_up(query)
     own = (column.unalias() for column in query.expressions)
     if tableless and any(isinstance(column, exp.Anonymous) and not _is_volatile(column) for column in own):

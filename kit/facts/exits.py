@@ -8,6 +8,7 @@ from msgspec import Struct
 from kit.facts import routes
 from kit.facts.analysis import Analysis, fact
 from kit.facts.counts import needs_every_input
+from kit.facts.stores import is_bound_to_find
 from kit.knowledge.vocabulary import suggests
 from kit.model import BODY, DONE, Edge, Step, StepSet
 from kit.model.evaluate import output_taken
@@ -158,7 +159,8 @@ def starving_searches(analysis: Analysis, join: Step) -> StepSet:
 def _can_match_nothing(analysis: Analysis, step: Step) -> bool:
     """Whether a branch only lists cases, with no route for the rest. A program's own labels are taken to be listed."""
     if step.model:
-        return step.routing.may_choose_none
+        has_catch_all = suggests("catch_all", *(route.label for route in step.routes))
+        return step.routing.may_choose_none and not has_catch_all
     tests = [route.when for route in step.routes if route.when]
     if len(tests) < len(step.routes) or any(node.op not in LISTING for test in tests for node in walk(test)):
         return False
@@ -177,7 +179,8 @@ def _drops(analysis: Analysis, step: Step, region: StepSet) -> Leak | None:
         return Leak(step, "code")
     if step.role == "branch" and _can_match_nothing(analysis, step):
         return Leak(step, "no match")
-    return Leak(step, "empty") if effect.may_be_empty and effect.effect == "read" and step.items.reads else None
+    may_miss = effect.may_be_empty and effect.effect == "read" and step.items.reads
+    return Leak(step, "empty") if may_miss and not is_bound_to_find(analysis, step) else None
 
 
 def _means_to_end(analysis: Analysis, step: Step) -> bool:
@@ -212,7 +215,8 @@ def _leaks_in(analysis: Analysis, region: StepSet, goals: StepSet) -> dict[str, 
             return Leak(step, "route", dead[0]) if own else Leak(step, "later")
         if step.disabled:
             return None
-        if step.failure.on_error == "route" and not arrives(errors := flow.error_edges(step.name)):
+        is_rerouted = step.failure.on_error == "route" and not step.items.always_output  # else an empty item goes on
+        if is_rerouted and not arrives(errors := flow.error_edges(step.name)):
             return Leak(step, "later" if wired(errors) else "error")
         return _drops(analysis, step, region)
 

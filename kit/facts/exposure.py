@@ -111,8 +111,10 @@ def _stops_impostors(analysis: Analysis, step: Step) -> bool:
 def _vouched_for(analysis: Analysis, call: Step) -> StepSet:
     """What runs only on the word of a sub-workflow that is handed the caller's token or signature."""
     flow, lineage = analysis.flow, analysis.lineage
-    proofs = (read for read in call.items.reads if _names_proof(read.path))
-    if not any(lineage.behind_read(call.name, read) & analysis.triggers("webhook") for read in proofs):
+    picks_fields = any(read.path for read in call.items.reads)
+    preparing = [call] if picks_fields else lineage.given(call.name) & analysis.role("transform", "code")
+    proofs = ((step, read) for step in preparing for read in step.items.reads if _names_proof(read.path))
+    if not any(lineage.behind_read(step.name, read) & analysis.triggers("webhook") for step, read in proofs):
         return flow.none
     refusing = lineage.users_of(call.name) & dropping_code(analysis)
     return lineage.behind(call.name).union(flow.later(step.name) for step in refusing)

@@ -289,6 +289,8 @@ def is_swallowed(analysis: Analysis, step: Step) -> bool:
     goes_on = lenient or step.failure.on_error in ("continue", "route")
     if not goes_on or step.failure.dead_letter or (how := handling(analysis, step)).retried:
         return False
+    if (child := analysis.children.get(step.name)) and own_backstop(child):
+        return False
     acts = analysis.acting | analysis.role("respond") | (analysis.role("stop") & fallible(analysis))
     routed = step.failure.on_error == "route" and not lenient
     onward = flow.beyond(flow.error_edges(step.name) if routed else flow.outputs(step.name))

@@ -11,7 +11,7 @@ from kit.facts.failure import reads_error
 from kit.facts.guards import dropping_code, way_if
 from kit.facts.lacks import needed
 from kit.facts.lineage import Source, fields_set, hands_on
-from kit.facts.stores import same_store
+from kit.facts.stores import is_bound_to_find
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step, StepSet
 from kit.model.evaluate import output_taken
@@ -28,16 +28,6 @@ class Hollow(Struct, frozen=True):
     test: Step | None = None  # the one that takes it for a result
 
 
-def _fetches_what_it_made(analysis: Analysis, lookup: Step) -> bool:
-    earlier = analysis.flow.upstream[lookup.name] & analysis.writes
-    return any(same_store(analysis, lookup, write) for write in earlier)
-
-
-def _lists_own_workflows(analysis: Analysis, lookup: Step) -> bool:
-    effect = analysis.effects[lookup.name]
-    return (effect.system, effect.thing) == (analysis.engine.name, "workflow") and not lookup.items.reads
-
-
 def _kind(analysis: Analysis, step: Step) -> Literal["error", "empty"] | None:
     if step.role == "filter":
         return "empty" if step.items.always_output else None
@@ -45,8 +35,7 @@ def _kind(analysis: Analysis, step: Step) -> Literal["error", "empty"] | None:
         return "error"
     gives_empty_item = step.items.always_output or analysis.engine.empty_search_goes_on
     may_be_empty = gives_empty_item and analysis.effects[step.name].may_be_empty
-    is_never_empty = may_be_empty and (_lists_own_workflows(analysis, step) or _fetches_what_it_made(analysis, step))
-    return "empty" if may_be_empty and not is_never_empty else None
+    return "empty" if may_be_empty and not is_bound_to_find(analysis, step) else None
 
 
 def _wanted(step: Step, value: Expr) -> Iterator[Ref]:
@@ -110,6 +99,10 @@ def _ruled_out(analysis: Analysis, passed: Mapping[str, int]) -> StepSet:
     return analysis.flow.beyond(edge for edge, way in edges if edge.output != way or edge.kind != "main")
 
 
+def _ends_with_no_match(analysis: Analysis, lookup: Step) -> bool:
+    return analysis.effects[lookup.name].may_be_empty and not lookup.items.always_output
+
+
 def _unchecked(analysis: Analysis, source: Step, passed: Mapping[str, int] = {}) -> StepSet:
     """What follows a step with nothing on the way that could look at its result and turn it away."""
     flow, lineage = analysis.flow, analysis.lineage
@@ -118,7 +111,8 @@ def _unchecked(analysis: Analysis, source: Step, passed: Mapping[str, int] = {})
     if source.role != "filter" and (source.items.reads or source.failure.on_error == "continue"):
         tests -= analysis.role("branch", "filter") - lineage.users_of(source.name)  # these look at something else
     looking = later & (tests | analysis.role("split", "aggregate", "dedupe", "approval"))
-    programs = later & dropping_code(analysis)
+    searches = (later & analysis.having("read")).where(lambda step: _ends_with_no_match(analysis, step))
+    programs = later & dropping_code(analysis) | (searches and searches & lineage.users_of(source.name))
     later -= _ruled_out(analysis, passed)
     return later - flow.none.union(flow.after[step.name] for step in looking | programs if step.name not in passed)
 
@@ -190,12 +184,16 @@ def _is_fixed_row(analysis: Analysis, hollow: Hollow) -> bool:
 
 
 def _is_one_detail(analysis: Analysis, hollow: Hollow) -> bool:
-    """Whether a reply takes a single value from a look-up, and several from other steps."""
-    reply, source = hollow.user, hollow.source
-    if reply.role != "respond" or source not in analysis.having("read"):
+    """Whether a look-up only adds details: one to a reply, or a few to a new record if it may find nothing."""
+    user, source = hollow.user, hollow.source
+    if source not in analysis.having("read"):
         return False
-    own = [any(each.step is source for each in analysis.lineage.sources(reply.name, r)) for r in reply.items.reads]
-    return own.count(True) == 1 and own.count(False) > 2
+    own = [any(each.step is source for each in analysis.lineage.sources(user.name, r)) for r in user.items.reads]
+    if user.role == "respond":
+        return own.count(True) == 1 and own.count(False) > 2
+    effect = analysis.effects[user.name]
+    is_meant = source.items.always_output and effect.kind == "create" and effect.stores and not hollow.test
+    return is_meant and 0 < own.count(True) < own.count(False)
 
 
 def _lacks_only_its_target(analysis: Analysis, hollow: Hollow) -> bool:

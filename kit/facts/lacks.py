@@ -12,7 +12,7 @@ from kit.facts.shapes import Shapes, shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Program, Step, StepSet
 from kit.model.evaluate import output_taken
-from kit.model.expr import Expr, Ref, refs
+from kit.model.expr import Expr, Ref, refs, walk
 from kit.model.shape import ANYTHING, ItemShape, Purpose
 from kit.model.values import UNSURE
 
@@ -38,7 +38,7 @@ def _wants(value: Expr) -> Iterator[Expr]:
     pending = [value]
     while pending:
         node = pending.pop()
-        if node.op == "ref" or node.op in FORGIVING:
+        if node.op == "ref" or node.op in FORGIVING or (node.op == "opaque" and node.value == "either"):
             yield node
         else:
             pending += reversed(node.args)
@@ -93,6 +93,14 @@ def _only_logged(program: Program, read: Ref) -> bool:
     return any(read in refs(call) for call in logs) and not any(read in refs(value) for value in results)
 
 
+def _is_made_up_for(found: Shapes, step: Step, read: Ref, start: str | None) -> bool:
+    """Whether a program tries a read beside one that is there. For one trigger of several, any fallback will do."""
+    if start and not any(read in needed(value) for value in fields_set(step).values()):
+        return True
+    choices = (node for value in fields_set(step).values() for node in walk(value) if node.op in ("or", "coalesce"))
+    return any(read in (tried := refs(choice)) and not _all_astray(found, step, tried) for choice in choices)
+
+
 def _blank_fields(found: Shapes, step: Step, program: Program) -> Iterator[Lack]:
     """The fields that a program makes from nothing but reads that go astray, whatever else it finds."""
     for value in program.fields.values():
@@ -111,8 +119,9 @@ def _lacks_in_program(found: Shapes, step: Step, program: Program, start: str | 
         if any(suggests("answer", read.path[0]) for read in reads):  # they may be mere fallbacks
             texts = (read for read in program.reads if read.step == name and suggests("answer", *read.path[:1]))
             reads += [read for read in texts if read.path[0] in found.read(step.name, read).fields]
-        astray = _all_astray(found, step, reads)
-        yield from (Lack(step, "code", read, depth, start) for read, depth in astray if not _only_logged(program, read))
+        for read, depth in _all_astray(found, step, reads):
+            if not (_only_logged(program, read) or _is_made_up_for(found, step, read, start)):
+                yield Lack(step, "code", read, depth, start)
     if start is None:
         yield from _blank_fields(found, step, program)
 

@@ -12,8 +12,9 @@ from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step
 from kit.model.expr import UNKNOWN, Expr, Ref, lit, ref, refs
-from kit.model.shape import ANYTHING
+from kit.model.shape import ANYTHING, Purpose
 from kit.syntax.sql import query
+from kit.syntax.urls import host_parts
 
 Author = Literal[
     "stranger",  # anyone who has an open address, and who can send whatever they like
@@ -23,6 +24,7 @@ Author = Literal[
     "store",  # a service or a table, which holds what somebody once typed
     "owner",  # fixed text in the workflow
 ]
+STATEMENTS = ("sql", "shell", "formula")
 CARRYING = ("concat", "coalesce", "or", "lower", "trim", "typed")  # their result holds their arguments' text
 
 
@@ -58,16 +60,21 @@ def _kept(value: Expr) -> Sequence[Expr]:
     return value.args[:1] if keeps else ()
 
 
-def carried(value: Expr) -> Iterator[Expr]:
-    """The parts of a value whose text is still in its result. Numbers, tests and escaped text carry none."""
+def carried(value: Expr, into_host: bool = False) -> Iterator[Expr]:
+    """The parts of a value whose text is still in its result, or in the host of the address that it makes.
+
+    Numbers, tests and escaped text carry none.
+    """
     pending = [value]
     while pending:
         node = pending.pop()
-        if node.op in CARRYING:
+        if into_host and node.op == "concat" and node.args:
+            pending += host_parts(node)
+        elif node.op in CARRYING:
             pending += node.args
         elif node.op == "if":
             pending += node.args[1:]
-        elif node.op == "opaque":
+        elif node.op == "opaque" and not (into_host and node.value is None and node.args[1:]):
             pending += _kept(node)
         elif node.op in ("ref", "chosen", "lit"):
             yield node
@@ -175,16 +182,16 @@ class _Trail(NamedTuple):
 class _Search:
     """A walk back from one setting, through fields, programs and calls, that meets each read once."""
 
-    def __init__(self, analysis: Analysis, name: str, value: Expr, with_prompts: bool) -> None:
+    def __init__(self, analysis: Analysis, name: str, value: Expr, with_prompts: bool, into_host: bool = False) -> None:
         self._start = _Trail(analysis, name, value)
-        self._with_prompts = with_prompts
+        self._with_prompts, self._into_host = with_prompts, into_host
         self._pending = [self._start]
         self._seen: set[tuple[Analysis, str, Ref]] = set()
 
     def found(self) -> Iterator[Words]:
         while self._pending:
             trail = self._pending.pop()
-            for part in carried(trail.value):
+            for part in carried(trail.value, self._into_host):
                 yield from self._in_part(trail, part)
 
     def _in_part(self, trail: _Trail, part: Expr) -> Iterator[Words]:
@@ -260,10 +267,10 @@ def inbox_of(analysis: Analysis, agent: Step) -> Step | None:
     return mail.where(lambda tool: suggests("inbox", tool.operation.resource or "message")).first
 
 
-def words_in(analysis: Analysis, step: Step, value: Expr, with_callers: bool = False) -> list[Words]:
-    """All the free text that reaches a value at a step and, if asked, all that a caller who logs in puts there."""
-    found = _Search(analysis, step.name, value, with_prompts=True).found()
-    return [words for words in found if with_callers or words.author != "caller"]
+def words_in(analysis: Analysis, step: Step, value: Expr, purpose: Purpose | None = None) -> list[Words]:
+    """All the free text that reaches a value at a step. In a statement, so does all that a known caller puts there."""
+    found = _Search(analysis, step.name, value, with_prompts=True, into_host=purpose == "host").found()
+    return [words for words in found if purpose in STATEMENTS or words.author != "caller"]
 
 
 def outsider(words: Words) -> Words | None:

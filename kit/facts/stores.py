@@ -7,6 +7,8 @@ from kit.facts import harm
 from kit.facts.analysis import Analysis, fact
 from kit.knowledge.vocabulary import suggests
 from kit.model import Call, Step, StepSet
+from kit.model.expr import Ref
+from kit.syntax.sql import query
 
 
 def place(analysis: Analysis, step: Step) -> tuple[str, str] | None:
@@ -53,3 +55,26 @@ def writes_back(analysis: Analysis, source: Step) -> StepSet:
     targets = (effect.target.casefold(), "") if effect.target else (None,)
     candidates = flow.none.union(_storing(analysis).get((effect.system, each), flow.none) for each in targets)
     return (candidates & flow.later(source.name)).where(lambda step: same_store(analysis, source, step))
+
+
+def _follows_link(analysis: Analysis, lookup: Step) -> bool:
+    """Whether a query asks for the row with an id that the same service, or a sub-workflow, has just handed out."""
+    if not (lookup.sql and suggests("row_id", *query(lookup.sql).matched[:1])):
+        return False
+    system = analysis.effects[lookup.name].system
+    roots = [root for value in lookup.items.computed.values() for root in analysis.lineage.roots(lookup.name, value)]
+
+    def is_link(maker: Step, read: Ref) -> bool:
+        is_record = maker.child or (not maker.trigger and analysis.effects[maker.name].system == system)
+        return bool(is_record) and suggests("any_id", *read.path[-1:])
+
+    return bool(roots) and all(is_link(*root) for root in roots)
+
+
+def is_bound_to_find(analysis: Analysis, lookup: Step) -> bool:
+    """Whether a look-up asks for what the run has just stored or was pointed to, or for the platform's workflows."""
+    effect = analysis.effects[lookup.name]
+    if (effect.system, effect.thing) == (analysis.engine.name, "workflow") and not lookup.items.reads:
+        return True
+    earlier = analysis.flow.upstream[lookup.name] & analysis.writes
+    return any(same_store(analysis, lookup, write) for write in earlier) or _follows_link(analysis, lookup)

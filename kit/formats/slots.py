@@ -9,13 +9,13 @@ from itertools import takewhile
 from kit.knowledge import table
 from kit.knowledge.vocabulary import suggests
 from kit.model import Action, Code, Sql
-from kit.model.expr import Expr
+from kit.model.expr import Expr, pieces
 from kit.model.shape import Purpose, Slot
+from kit.syntax.urls import host_parts
 
 QUOTE = re.compile(r'\\.|(")')
 JSON_KEY = re.compile(r'(?<!\\)"(\w{1,40})"\s*:')
 JSON_START = re.compile(r'\s*[{\[][\s{\[]*"')
-BEFORE_HOST = re.compile(r"\s*(?:https?://)?")
 
 
 @cache
@@ -36,13 +36,8 @@ def _places(platform: str, app: str, names: tuple[str, ...]) -> list[tuple[str, 
     return [(name, purpose) for setting, purpose in _patterns(platform, app) for name in filter(setting.match, names)]
 
 
-def _parts(value: Expr) -> list[Expr]:
-    """A template's fixed and computed parts in order, through templates inside it."""
-    return [part for arg in value.args for part in _parts(arg)] if value.op == "concat" else [value]
-
-
 def _holes(value: Expr) -> Iterator[Expr]:
-    return (part for part in _parts(value) if part.op != "lit")
+    return (part for part in pieces(value) if part.op != "lit")
 
 
 def _inside_text(value: Expr) -> Iterator[Expr]:
@@ -59,7 +54,7 @@ def _is_json(value: Expr) -> bool:
 
 def _quoted_in_json(value: Expr) -> Iterator[Expr]:
     quotes = 0
-    for part in _parts(value):
+    for part in pieces(value):
         if part.op == "lit":
             quotes += QUOTE.findall(str(part.value)).count('"')
         elif quotes % 2:
@@ -69,22 +64,14 @@ def _quoted_in_json(value: Expr) -> Iterator[Expr]:
 def _fills_prose(template: Expr, hole: Expr) -> bool:
     """Whether a computed part of JSON stands in a field that is named for free text."""
     before = "".join(
-        str(part.value) for part in takewhile(lambda part: part is not hole, _parts(template)) if part.op == "lit"
+        str(part.value) for part in takewhile(lambda part: part is not hole, pieces(template)) if part.op == "lit"
     )
     return suggests("prose", *JSON_KEY.findall(before)[-1:])
 
 
-def _host(value: Expr) -> Iterator[Expr]:
-    first, *others = _parts(value)
-    if first.op != "lit":
-        yield first
-    elif others and BEFORE_HOST.fullmatch(str(first.value)):
-        yield others[0]
-
-
 FINDERS: dict[Purpose, Callable[[Expr], Iterator[Expr]]] = {
     "json": _quoted_in_json,
-    "host": _host,
+    "host": host_parts,
     "formula": _inside_text,
 }
 

@@ -97,6 +97,11 @@ def refs(expr: Expr) -> list[Ref]:
     return [node.value for node in walk(expr) if node.op == "ref"]
 
 
+def pieces(value: Expr) -> list[Expr]:
+    """A template's fixed and computed parts in order, through templates inside it."""
+    return [part for arg in value.args for part in pieces(arg)] if value.op == "concat" else [value]
+
+
 def varies(expr: Expr) -> set[str]:
     """Which of run, round, clock and random the value depends on."""
     return {node.op for node in walk(expr) if node.op in VARYING}

@@ -86,6 +86,11 @@ class Workflow(Struct, frozen=True, kw_only=True, dict=True):
         """What review.yaml and records know it by: its id, else its name, else its file name."""
         return self.id or self.title
 
+    @property
+    def damaged(self) -> bool:
+        """Whether a part of the file could not be read, so that a step may only seem to be unwired."""
+        return not self.draft and any(note.gap for note in self.notes)
+
     @cached_property
     def by_name(self) -> dict[str, Step]:
         return {step.name: step for step in self.steps}

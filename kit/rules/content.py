@@ -84,7 +84,7 @@ def unreachable(analysis: Analysis) -> Iterator[Hit]:
     idle = idle_writes(analysis)
     if steps := [*idle.meant, *idle.left_over]:
         text = f"No working trigger leads to {names(steps)}, so {'they never run' if steps[1:] else 'it never runs'}."
-        damaged = not analysis.workflow.draft and any(note.gap for note in analysis.workflow.notes)
+        damaged = analysis.workflow.damaged
         severity: Severity = "warning" if idle.meant and not damaged else "note"
         yield Hit(steps[0], severity, text, also=steps, anywhere=True, open_question=bool(idle.meant) and damaged)
 

@@ -64,6 +64,9 @@ def _leak_hit(analysis: Analysis, loop: Step, leak: Leak) -> Hit:
     size, step = _size(loop), leak.step
     likely = size == 1 or (0 < size <= SMALL_BATCH and leak.how != "empty")
     harmful = likely and not exits.is_search(analysis, loop, step)
+    builds_own_list = leak.how == "code" and step.code is not None and step.code.program.count != "each"
+    if unsure := harmful and (builds_own_list or analysis.workflow.damaged):
+        harmful = False
     when = WHEN[leak.how].format(label=quoted(leak.label))
     if size != 1:
         when += ", and the same for the rest of its batch"
@@ -81,6 +84,7 @@ def _leak_hit(analysis: Analysis, loop: Step, leak: Leak) -> Hit:
         "high" if size == 1 and leak.how not in ("empty", "no match") else "medium",
         variant="empty" if leak.how == "empty" else "",
         words={"loop": quoted(loop.name)},
+        open_question=unsure,
     )
 
 
@@ -97,7 +101,9 @@ def dead_end(analysis: Analysis) -> Iterator[Hit]:
 
     The loop goes on only when a round hands an item back. A route that is not wired back, a filter, an error route or a
     look-up with no match ends it. The remaining items are never handled, what follows the loop never runs, and the run
-    is a success. A test that is the same for every item, such as one of today's date, is left alone.
+    is a success. A test that is the same for every item, such as one of today's date, is left alone, as is a
+    look-up of what the run has just stored or been pointed to. Code that builds a list of its own, which may be empty,
+    is a note that rules out a plain go.
     """
     loops = analysis.role("loop").where(lambda loop: exits.may_end_early(analysis, loop))
     loops = loops.where(lambda loop: analysis.items.counts.given(loop.name).size not in ("none", "one"))
@@ -124,11 +130,15 @@ def _is_missed(analysis: Analysis, leak: Leak) -> bool:
     return False
 
 
-def _only_stores_event(analysis: Analysis, leak: Leak) -> bool:
-    """Whether a branch goes by the kind of event, and one kind is only stored. Its sender needs no more than a 200."""
+def _needs_only_receipt(analysis: Analysis, leak: Leak) -> bool:
+    """Whether a route stores what was sent, and is for another kind of event or beside replies that hold no result."""
     flow, step = analysis.flow, leak.step
     ways = (flow.route(step.name, output) for output, route in enumerate(step.routes) if route.label == leak.label)
-    return routes.sorts_events(step) and any(way & analysis.writes and not way & analysis.models for way in ways)
+    replies = flow.later(step.name) & analysis.role("respond")
+    only_confirms = not any(analysis.lineage.uses(reply.name) - analysis.role("trigger") for reply in replies)
+    return (routes.sorts_events(step) or only_confirms) and any(
+        way & analysis.writes and not way & analysis.models for way in ways
+    )
 
 
 def _is_to_be_expected(analysis: Analysis, leak: Leak) -> bool:
@@ -137,7 +147,7 @@ def _is_to_be_expected(analysis: Analysis, leak: Leak) -> bool:
         return bool(analysis.flow.later(leak.step.name) & analysis.having("write", "metered", "unknown"))
     if leak.how == "no match":
         return bool(leak.step.model or analysis.lineage.uses(leak.step.name) & analysis.models)
-    return leak.how != "filter" and not _only_stores_event(analysis, leak)
+    return leak.how != "filter" and not _needs_only_receipt(analysis, leak)
 
 
 def _unanswered_hit(analysis: Analysis, trigger: Step, leaks: list[Leak]) -> Hit:
@@ -171,7 +181,8 @@ def unanswered_caller(analysis: Analysis) -> Iterator[Hit]:
     leads to no reply, by matching no route, or at a look-up that finds nothing. The caller then gets an empty success
     in place of the result. A bare receipt that is left out is no loss. It is a note if it takes a filter, or a case
     that a branch does not list, unless a model chose that case, or if all that is left out is a search's empty result.
-    So is a kind of event that is only stored. There is one finding for each webhook.
+    So is a route that stores another kind of event, or that stores what it got where no reply holds a result.
+    There is one finding for each webhook.
     """
     for trigger in analysis.triggers("webhook") if analysis.engine.strict_replies else ():
         if trigger.trigger and trigger.trigger.reply == "by-step":

@@ -47,6 +47,8 @@ def _loss(analysis: Analysis, step: Step) -> Severity:
     prepares = "sets_up" in effect.traits or (effect.kind == "create" and effect.repeat == "safe" and not effect.stores)
     if _tidies(analysis, step) or prepares or step in analysis.on_failure or harm.is_reply(analysis, step):
         return "note"
+    if step.failure.on_error == "route" and analysis.workflow.damaged:
+        return "note"  # the route may be among what could not be read
     skips_label = effect.thing == "label" and analysis.flow.error_edges(step.name)
     if skips_label or harm.is_courtesy(analysis, step) or _reports_error(analysis, step):
         return "note"
@@ -72,7 +74,7 @@ def _lost_result(analysis: Analysis) -> Iterator[Hit]:
         fetches = step in analysis.having("read", "metered") and step.failure.on_error == "route"
         matters = (fetches or step in analysis.models or is_dropped) and not is_handler and step not in analysis.writes
         work = failure.work_lost(analysis, step) if matters else None
-        if work and not _is_said_elsewhere(analysis, step, work):
+        if work and not (is_dropped and analysis.workflow.damaged) and not _is_said_elsewhere(analysis, step, work):
             lost[step.name] = work
     steps = analysis.flow.set_of(lost)
     if chief := (steps & analysis.models or steps).first:

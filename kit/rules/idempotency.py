@@ -10,7 +10,6 @@ from kit.facts.analysis import Analysis, fact
 from kit.facts.calls import unattended
 from kit.facts.failure import handling
 from kit.facts.harm import Level
-from kit.facts.items import looks_up_by_id
 from kit.facts.keys import Grade
 from kit.model import Effect, Severity, Step, StepSet
 from kit.rules import evidence
@@ -96,7 +95,8 @@ def _resends_batch(analysis: Analysis, step: Step) -> bool:
         return False
     if (source := analysis.items.list_for(step.name)) is None or step in analysis.items.in_loop:
         return False
-    if analysis.items.counts.made(source.name).size != "many" and looks_up_by_id(source, analysis.effects[source.name]):
+    is_sure = analysis.items.counts.given(step.name).size == "many"
+    if not is_sure and source.role != "split" and source.items.reads:
         return False
     return step not in harm.messages(analysis) or analysis.lineage.follows_item(step, analysis.flow.after[source.name])
 

@@ -14,7 +14,6 @@ from kit.model.shape import Purpose, Slot
 from kit.rules.base import Confidence, Hit, rule
 from kit.rules.wording import setting_of, which
 
-STATEMENTS = ("sql", "shell", "formula")
 HARMS: dict[Purpose, str] = {
     "sql": "An apostrophe fails the statement, and crafted text runs as SQL with all that the account may do.",
     "shell": "Crafted text runs as a command on the machine.",
@@ -64,7 +63,7 @@ def _pasted(analysis: Analysis, *purposes: Purpose) -> Iterator[tuple[Step, Slot
     for step, slot in analysis.slots:
         if slot.purpose not in purposes or (slot.purpose == "json" and _never_parses(analysis, step)):
             continue
-        if found := origins.words_in(analysis, step, slot.value, with_callers=slot.purpose in STATEMENTS):
+        if found := origins.words_in(analysis, step, slot.value, slot.purpose):
             yield step, slot, found
 
 
@@ -97,8 +96,9 @@ def _severity(slot: Slot, words: Words) -> Severity:
     if words.author == "caller":
         return "note"
     is_id = suggests("any_id", *words.path[-1:])
-    if slot.purpose == "formula" and is_id and door and suggests("random_path", door.path):
-        return "note"  # whoever has the address can name any record as it is
+    adds_little = slot.purpose == "recipient" or (slot.purpose == "formula" and is_id)
+    if adds_little and door and suggests("random_path", door.path):
+        return "note"  # whoever has the address can name any record or person as it is
     outside = author is not None and (author.author == "stranger" or words is author)
     return "error" if outside and slot.purpose in ("sql", "shell") else "warning"
 
@@ -123,8 +123,9 @@ def text_becomes_command(analysis: Analysis) -> Iterator[Hit]:
     number, escaping it, passing it as a parameter or having a person approve it ends the trail. Trimming it, or
     replacing something harmless, does not. It is an error when outsiders reach a shell or a database. There is one
     finding for each source and kind of use. A stranger's text between `%` signs counts if a write acts on the matches.
-    An id in a search filter is a note if it comes in by a random path. A login does not end the trail: any other value
-    but an id or a number that a known caller puts into SQL, a command or a filter is a note that rules out a plain go.
+    A recipient, or an id in a search filter, is a note if it comes in by a random path. A login does not end the trail:
+    any other value but an id or a number that a known caller puts into SQL, a command or a filter is a note that rules
+    out a plain go.
     """
     by_cause: dict[object, list[tuple[Step, Slot, Words]]] = {}
     for step, slot, found in _pasted(analysis, *HARMS):

@@ -15,7 +15,7 @@ from kit.facts.idle import idle_triggers
 from kit.knowledge import mistakes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Flaw, Mistake, Severity, Step, StepSet
-from kit.model.expr import UNKNOWN, is_padded, refs, varies
+from kit.model.expr import UNKNOWN, Ref, is_padded, refs, varies
 from kit.rules.base import Hit, rule
 
 HOUR = 3600
@@ -237,8 +237,11 @@ def _dead_end(analysis: Analysis, step: Step) -> Hit | None:
         is_fallback = holds and 0 < output == len(step.routes) - 1
         if holds is not None and not is_fallback and (output in wired or step.routes[-1].when is None):
             text = f"The condition for {quoted(route.label)} in {quoted(step.name)} is blank or constant, so "
-            asks_for_items = holds and step.items.reads and all(read.scope == "all" for read in step.items.reads)
-            severity: Severity = "note" if asks_for_items else "warning"  # with no item it does not run at all
+            of_items = step.items.reads and all(read.scope == "all" or read == Ref() for read in step.items.reads)
+            is_idle = (
+                holds and of_items and (wired == {output} or all(read.scope == "all" for read in step.items.reads))
+            )
+            severity: Severity = "note" if is_idle else "warning"  # with no item it does not run at all
             return Hit(step.name, severity, text + f"{'every' if holds else 'no'} item meets it.")
     return None
 

@@ -35,7 +35,7 @@ ONLY_LOOK = ("console.", "Object.keys", "Object.values", "Object.entries", "Arra
 METHOD_OPS = {"includes": "contains", "has": "contains", "hasOwnProperty": "contains", "isEmpty": "empty"}
 METHOD_OPS |= {"startsWith": "starts", "startswith": "starts", "endsWith": "ends", "endswith": "ends"}
 METHOD_OPS |= {"toLowerCase": "lower", "lower": "lower", "trim": "trim", "strip": "trim"}
-METHOD_OPS |= {"toNumber": "number", "toInt": "number", "toFloat": "number"}
+METHOD_OPS |= {"toNumber": "number", "toInt": "number", "toFloat": "number", "toMillis": "number"}
 ENCODING_METHODS = {"toJsonString": "json", "urlEncode": "url", "base64Encode": "base64", "hash": "hash"}
 
 
@@ -104,7 +104,7 @@ def method(trace: Trace, subject: Value, name: str, args: Args) -> Value:
         return result
     if name in ENCODING_METHODS:
         return Expr("encoded", (trace.settle(subject),), ENCODING_METHODS[name])
-    if name in ("toString", "toMillis", "toISO") and not args:
+    if name in ("toString", "toISO") and not args:
         return Expr("concat", (trace.settle(subject),))
     trace.methods.add(name)
     results = args and [_each(trace, subject, arg)[1] if isinstance(arg, Function) else arg for arg in args]

@@ -1,11 +1,14 @@
 """A web address, with its computed parts."""
 
 import re
+from collections.abc import Iterator
 
 from kit.model import Call
+from kit.model.expr import Expr, pieces
 
 _URL = re.compile(r"\s*(?:https?://)?(?:[^/@\s?#]*@)?(?P<host>[^/:?#\s]*)(?::[^/]*)?(?P<path>.*)", re.I | re.S)
 _KNOWN_END = re.compile(r"[a-z0-9]$|\.[a-z]+\{\}$")  # of a host
+_BEFORE_HOST = re.compile(r"\s*(?:https?://)?")
 
 
 def request(method: str, url: str, body: str = "", checks_status: bool = True) -> Call:
@@ -23,3 +26,12 @@ def request(method: str, url: str, body: str = "", checks_status: bool = True) -
         host, path = host[:-2], "/{}" + path
     method = method.upper() if method.isalpha() else ""
     return Call(method=method, host=host, path=path, body=body, checks_status=checks_status)
+
+
+def host_parts(address: Expr) -> Iterator[Expr]:
+    """The computed part with which an address's host begins, if it has one."""
+    first, *others = pieces(address) or [address]
+    if first.op != "lit":
+        yield first
+    elif others and _BEFORE_HOST.fullmatch(str(first.value)):
+        yield others[0]

@@ -25,6 +25,8 @@ hollow-item-written:
   - {name: a blank row that keeps a loop going, fires: note, nodes: {T: *daily, Rows: *rows, Loop: *loop, Find: *person, Log: *add_row}, wiring: "T > Rows > Loop; Loop:1 > Find > Log > Loop"}
   - {name: one detail of a reply, fires: note, nodes: {T: *hook_by_step, Find: [postgres 2.5, *by_id, *carry_on], Reply: [respondToWebhook 1.1, {respondWith: text, responseBody: "={{ $json.name }} {{ $('T').item.json.body.a }} {{ $('T').item.json.body.b }} {{ $('T').item.json.body.c }}"}]}}
   - {name: the instance's own workflows, nodes: {T: *daily, All: [n8n, {}, {alwaysOutputData: true}], Log: *add_row}}
+  - {name: one detail of a new record, fires: note, nodes: {T: *hook, Find: *person, Add: [postgres 2.5, {operation: insert, table: asks, columns: {mappingMode: defineBelow, value: {person: "={{ $json.id }}", a: "={{ $('T').item.json.body.a }}", b: "={{ $('T').item.json.body.b }}"}}}]}}
+  - {name: a second look-up ends the run, nodes: {T: *hook, Find: *person, Team: [postgres 2.5, {operation: select, table: teams, where: {values: [{column: name, value: "={{ $json.team }}"}]}}], Mail: [gmail 2.1, {sendTo: "={{ $('Find').item.json.email }}"}]}}
 
 unauthenticated-webhook:
   - {name: a random path that only starts a mailing, fires: note, nodes: {T: *random_hook, Rows: *rows, Mail: *mail}}
@@ -33,6 +35,7 @@ unauthenticated-webhook:
 unanswered-caller:
   - {name: another kind of event is only stored, fires: note, nodes: {T: *hook_by_step, Kind: [if, {conditions: {string: [{value1: "={{ $json.body.type }}", value2: question}]}}], Get: *get, Reply: *echo, Keep: *insert}, wiring: &sorted "T > Kind > Get > Reply; Kind:1 > Keep"}
   - {name: another customer is only stored, fires: warning, nodes: {T: *hook_by_step, Kind: [if, {conditions: {string: [{value1: "={{ $json.body.plan }}", value2: gold}]}}], Get: *get, Reply: *echo, Keep: *insert}, wiring: *sorted}
+  - {name: no reply holds a result, fires: note, nodes: {T: *hook_by_step, Kind: [if, {conditions: {string: [{value1: "={{ $json.body.plan }}", value2: gold}]}}], Get: *order, Reply: *ok, Keep: *insert}, wiring: *sorted}
 
 partial-completion:
   - {name: a booking with no row, fires: warning, nodes: {T: *called, Book: *booking, Keep: *insert}}
@@ -55,6 +58,7 @@ webhook-redelivery:
 missing-idempotency-key:
   - {name: a spare copy of a file, fires: note, nodes: {T: *daily, Rows: *rows, Upload: *upload}}
   - {name: after a look-up by id, fires: note, nodes: {T: *hook, Find: [postgres 2.5, *by_id], Page: [notion 2.2, {resource: databasePage}, *retry]}}
+  - {name: after a look-up by an item's value, fires: note, nodes: {T: *hook, Find: [postgres 2.5, {operation: select, table: people, where: {values: [{column: phone, value: "={{ $json.body.phone }}"}]}}], Page: [notion 2.2, {resource: databasePage}, *retry]}}
 
 unescaped-json:
   - {name: a program unwraps the payload, fires: warning, says: anyone, nodes: {T: *open_hook, Body: [code 2, {jsCode: "return [{json: $input.first().json.body}]"}], Post: *post_title}}
@@ -64,6 +68,11 @@ unescaped-json:
 text-becomes-command:
   - {name: between wildcards, fires: warning, says: wildcards, nodes: {T: *open_hook, Find: *like, Mail: *mail}}
   - {name: a search that only answers, nodes: {T: *open_hook, Find: *like}}
+  - {name: a caller's host in an address that a field holds, fires: warning, nodes: {T: *open_hook, Link: [set 3.4, {assignments: {assignments: [{name: link, value: "=https://{{ $json.body.site }}/v1/stock"}]}}], Get: &get_link [httpRequest 4.2, {url: "={{ $json.link }}"}]}}
+  - {name: a caller's path in an address that a field holds, nodes: {T: *open_hook, Link: [set 3.4, {assignments: {assignments: [{name: link, value: "=https://till.example.com/{{ $json.body.site }}"}]}}], Get: *get_link}}
+  - {name: a recipient that the caller names, fires: warning, nodes: {T: *open_hook, Mail: &relay [gmail 2.1, {sendTo: "={{ $json.body.to }}", message: "={{ $json.body.message }}"}]}}
+  - {name: a recipient by a random path, fires: note, nodes: {T: *random_hook, Mail: *relay}}
+  - {name: a time in milliseconds, nodes: {T: *open_hook, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT 1 FROM parts WHERE made > {{ $json.body.since.toMillis() }}"}]}}
 
 repeated-post:
   - {name: a changed file is indexed again, fires: warning, says: earlier entries, nodes: {T: *changed, Index: *index}}
@@ -77,6 +86,7 @@ missing-field:
   - {name: a fallback for what an agent fills in, nodes: {T: *hook, Shape: [set 3.4, {assignments: {assignments: [{name: text, value: a}]}}], Answer: [ai.agent 2, {promptType: define, text: Go}], Draft: [gmailTool 2.1, {message: "={{ $fromAI('text') || $json.body }}"}]}, wiring: "T > Shape > Answer; Draft =ai_tool> Answer"}
   - {name: which input an unpaired item is from, nodes: {T: *daily, One: &ids [set 3.4, {assignments: {assignments: [{name: id, value: a}]}}], Two: *ids, Join: [merge 3, {mode: combine, fieldsToMatchString: id, joinMode: keepNonMatches}], Tell: [slack 2.2, {text: "={{ $json._source }}"}]}, wiring: "T > One > Join > Tell; T > Two > Join:1"}
   - {name: a program tries several names for an answer, nodes: {T: *daily, Write: [ai.agent 2, {promptType: define, text: Go}], Run: [code 2, {jsCode: "for (const item of $input.all()) { item.json.output = (item.json.output || item.json.html || item.json.content).trim() } return $input.all()"}], Tell: *slack}}
+  - {name: a program's read beside one that is there, nodes: {T: *hook, Details: [set 3.4, {assignments: {assignments: [{name: email, value: "={{ $json.body.email }}"}]}}], Run: [code 2, {jsCode: "return [{json: {email: $json.body?.email ?? $('T').first().json.body.email}}]"}], Mail: [gmail 2.1, {sendTo: "={{ $json.email }}"}]}}
 
 first-item-only:
   - {name: a list of the round's one item, nodes: {T: *daily, Rows: *rows, Loop: *loop, Copy: [code 2, {jsCode: "return $('Loop').all().map(each => ({json: {id: each.json.id}}))"}], Pick: [code 2, {jsCode: "return [{json: {id: $input.first().json.id}}]"}], Put: *put}, wiring: "T > Rows > Loop; Loop:1 > Copy > Pick > Put > Loop"}
@@ -90,6 +100,16 @@ broken-setting:
 
 constant-condition:
   - {name: it asks whether there are items, fires: note, nodes: {T: *daily, Rows: *rows, Any: [if, {conditions: {string: [{value1: "={{ $input.all().length }} rows", operation: isNotEmpty}]}}], Mail: *mail}}
+  - {name: it asks whether there is an item, fires: note, nodes: {T: *daily, Rows: *rows, Any: &there [if 2.2, {conditions: {conditions: [{leftValue: "={{ $json }}", operator: {type: object, operation: exists}}]}}], Mail: *mail}}
+  - {name: the route for no item has work, fires: warning, nodes: {T: *daily, Rows: *rows, Any: *there, Mail: *mail, Tell: *slack}, wiring: "T > Rows > Any > Mail; Any:1 > Tell"}
 
 unbounded-retry-loop:
   - {name: a model in a ring with no test, fires: warning, says: no test leads out, nodes: {T: *daily, Write: *llm, Shape: set 3.4}, wiring: T > Write > Shape > Write}
+
+loop-dead-end:
+  - {name: a classifier with a class for the rest, nodes: {T: *daily, Rows: *rows, Loop: *loop, Kind: [ai.textClassifier, {categories: {categories: [{category: Sales}, {category: Other}]}}], Tell: *slack}, wiring: "T > Rows > Loop; Loop:1 > Kind > Tell > Loop; Kind:1 > Loop"}
+  - {name: an error route beside an empty item, nodes: {T: *daily, Rows: *rows, Loop: *loop, Put: [httpRequest 4.2, *put_settings, {<<: *route, alwaysOutputData: true}]}, wiring: "T > Rows > Loop; Loop:1 > Put > Loop"}
+  - {name: code that builds a list of its own, fires: note, nodes: {T: *daily, Rows: *rows, Loop: *loop, Tags: [code 2, {jsCode: "if (!$json.tags) return []; const out = []; for (const tag of $json.tags) out.push({json: {id: tag}}); return out"}], Put: *put}, wiring: "T > Rows > Loop; Loop:1 > Tags > Put > Loop"}
+  - {name: a row that another row links to, nodes: {T: *daily, Rows: *rows, Loop: *loop, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT * FROM people WHERE id = {{ $json.person_id }}"}], Mail: *mail}, wiring: &finding "T > Rows > Loop; Loop:1 > Find > Mail > Loop"}
+  - {name: a row that may not be there, fires: warning, nodes: {T: *daily, Rows: *rows, Loop: *loop, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT * FROM people WHERE phone = '{{ $json.phone }}'"}], Mail: *mail}, wiring: *finding}
+  - {name: a query with a row to fall back on, nodes: {T: *daily, Rows: *rows, Loop: *loop, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT email FROM people WHERE phone = '{{ $json.phone }}' UNION ALL SELECT NULL"}], Mail: *mail}, wiring: *finding}
