@@ -7,6 +7,7 @@
 #   fails    the step always fails when it gets there: an error, and a rehearsal fails there too
 #   refused  the platform will not run the step: an error, though a template can still be rehearsed
 #   silent   the run ends as a success, so it stays a warning in a run that is started by hand, if the value is used
+#   may_be_meant  owners often do it on purpose: a note that rules out a plain go
 
 syntax:
   rule: broken-setting
@@ -197,6 +198,7 @@ blanked:
   rule: garbled-value
   says: "{step} sets {setting} to an empty expression, which wipes what the column held."
   repair: "Remove the column from {step}, or give it the value that it should have."
+  may_be_meant: true
 any_filter:
   rule: garbled-value
   says: "{step} acts on every row that meets any one of its conditions, as it does unless told otherwise."
@@ -329,6 +331,7 @@ past_day:
   rule: wrong-date
   says: "{step} has {setting} that holds only on a fixed day, which is past. No item will meet it again."
   repair: "Give {step} the next day on which it should hold, or remove that route."
+  may_be_meant: true
 date_format:
   rule: wrong-date
   says: "{step} has a date format in {setting} whose letters mean something else here, so the date comes out wrong."

@@ -30,6 +30,7 @@ recent: when(?::|%3A) since after\b start_?time ^top$ [?&]t=
 size: length$ ^count$ found$ exists$ empty$
 unique_key: ^_?id$ ^uuid$ ^e?mail$ phone ^username$
 lookup_key: (?:^|_)(?:id|uuid|key|name|nome|nombre|slug|chave)(?:_|$) ^e?mail$
+row_name: ^_?(?:uu)?id$ ^(?:key|chave|clave|slug|name|nome|nombre)$ vari[aá][bv]e?l ^setting ^config ^param
 row_id: ^_?id$ ^row_number$
 not_a_collection: >-
   ^api$ ^v$ ^rest$ ^json$ ^search$ ^query$ ^by$ ^id$ ^data$ ^list$ ^find$ ^lookup$ ^exists$ ^check$ ^count$ ^pending$
@@ -86,10 +87,12 @@ prose: >-
   message text content descri snippet prompt comment title subject summary caption answer question review note
   feedback transcript ^html$ ^body$ ^output$ chatInput ^query$ reason details? excerpt markdown conversation mensa texto
   nachricht betreff coment observa[cç] pergunta pregunta resposta respuesta ass?unto t[ií]tulo ^sql$
-own_name: (?:first|last|full|customer|company|contact|client|push)[_\s]?name$ ^street$
-typed_name: ^name$ ^nome$ ^nombre$ ^company$ ^empresa$ ^topic$ ^file_?name$ \?\s*$
+  ^street$ address.?(?:line.?)?\d ^(?:shipping|billing|delivery)?.?address$ ^endere[cç]o ^complemento$ ^direcci[oó]n$ \?\s*$
+own_name: (?:first|last|full|customer|company|contact|client|push)[_\s]?name$
+typed_name: ^name$ ^nome$ ^nombre$ ^company$ ^empresa$ ^topic$ ^file_?name$
 may_escape: replace stringify escape saniti[sz] encode dumps
-identifier: (?:^|_|(?<=[a-z]))ids?$ type$ url$ link$ date$ time(?:stamp)?$ count$ number$ length$ code$ status$ score$
+identifier: >-
+  (?:^|_|(?<=[a-z]))ids?$ type$ url$ link$ date$ time(?:stamp)?$ count$ number$ ^n[uú]mero length$ code$ status$ score$
 set_by_platform: ^webhookUrl$ ^executionMode$ ^submittedAt$ ^formMode$ ^jwtPayload$ ^action$
 keeps_text: >-
   ^slice$ ^substr(?:ing)?$ ^toUpperCase$ ^trim(?:Start|End)$ ^join$ ^upper$ ^toString$ ^normalize$ ^pad(?:Start|End)$

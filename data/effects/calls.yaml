@@ -23,6 +23,10 @@ OpenAI:
   POST /v1/files$ /v1/uploads$: create upload
 Mistral:
   POST /v1/files$: create upload
+BotConversa:
+  POST /subscriber$: upsert subscriber
+  POST /send_flow$ /send_message$: send message
+  POST /tags/ /custom_fields/ /sequences/ /campaigns/: update subscriber
 CallMeBot:
   GET .php$: send
 Slack:

@@ -41,6 +41,7 @@ messaging:
   Twilio: twilio.com
   WhatsApp: whatsappbusinesscloud gate.whapi.cloud green-api.com greenapi.com wati.io wasenderapi.com 360dialog.io evolutionapi waha
   LINE: api.line.me notify-api.line.me api-data.line.me
+  BotConversa: botconversa.com.br
   CallMeBot: api.callmebot.com
   Vonage: nexmo.com vonage.com
   MessageBird: messagebird.com

@@ -157,11 +157,11 @@ expression_globals: [
 # And those of them that it may not.
 code_only: [Buffer, btoa, atob, require, helpers, query, TextDecoder, TextEncoder, FormData]
 
-# Bare names that do no harm in an expression with one of these calls. n8n reads the type in $fromAI from the text, and a
-# unit of time that is undefined means minutes.
+# Bare names that do no harm in an expression with one of these calls. n8n reads the type in $fromAI from the text, a
+# unit of time that is undefined means minutes, and another language's word for nothing does give nothing.
 harmless_names:
   {string: &from_model [$fromAI, $fromAi, $fromai], number: *from_model, boolean: *from_model, json: *from_model,
-   minutes: [.plus(, .minus(]}
+   minutes: [.plus(, .minus(], "NULL": &fallback ["||", "??", " : "], "Null": *fallback, None: *fallback}
 
 # Forms of a setting's text that a node takes wrongly. `pattern` is a regular expression, and `mistake` is a kind in
 # mistakes.yaml.

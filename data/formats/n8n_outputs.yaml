@@ -70,9 +70,10 @@ reshaped_by:
 # These hand on the incoming item's fields, and perhaps a file.
 hand_fields_on: [executionData, googleDrive.download, redis.set, redis.push, redis.delete, redis.publish]
 
-# These put out every row of a table, unless they have one of the settings that narrow it.
+# These put out every row of a table, unless they have one of the settings that narrow it. They do so for each item that
+# they are given, in the versions from `per_item_since` on.
 listings:
-  googleSheets: {operations: [read], narrowed_by: [lookupColumn, range]}
+  googleSheets: {operations: [read], narrowed_by: [lookupColumn, range], per_item_since: 4.2}
   airtable: {operations: [search, list], narrowed_by: [filterByFormula, view]}
   postgres: {operations: [select], narrowed_by: [where]}
   mySql: {operations: [select], narrowed_by: [where]}
@@ -123,3 +124,5 @@ file_settings:
 
 # In a row of a filter or a mapping: the setting that names a column, and the one that holds its value.
 named_values: {keyName: keyValue, lookupColumn: lookupValue, column: value, fieldId: fieldValue}
+# The conditions under which such a row asks for equal values. With none it does too.
+equalities: [equal, eq]

@@ -238,7 +238,7 @@ def lists_read_per_item(analysis: Analysis) -> Iterator[tuple[Step, str]]:
         lambda step: analysis.effects[step.name].many and step in analysis.items.lists
     )
     for step in listing and listing & _after_lists(analysis):
-        count = _many(analysis, step)
+        count = None if step.operation.lists_once else _many(analysis, step)
         if count and not analysis.lineage.follows_item(step, analysis.flow.after[count.of]):
             yield step, count.of
 

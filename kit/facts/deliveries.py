@@ -134,7 +134,7 @@ def overlapping(analysis: Analysis) -> StepSet:
 def refuses_calls(analysis: Analysis, start: Step) -> bool:
     """Whether a webhook's reply setting and its reply steps disagree, on an engine that will not have that."""
     engine, trigger = analysis.engine, start.trigger
-    if not (engine.strict_replies and trigger and trigger.kind == "webhook" and not start.opaque):
+    if not (engine.strict_replies and trigger and trigger.kind == "webhook") or start.opaque or trigger.streams:
         return False
     replies = any(step.role == "respond" for step in analysis.flow.after[start.name])  # disabled ones too
     return (start.version or 0) >= engine.strict_replies_since and replies != (trigger.reply == "by-step")

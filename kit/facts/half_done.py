@@ -77,12 +77,12 @@ def _first_half(analysis: Analysis, step: Step) -> Step | None:
 def can_stand_alone(analysis: Analysis, done: Step, step: Step) -> bool:
     """Whether nobody would undo the first of two writes: it only makes a record, and the second takes no money.
 
-    Nor is a booking undone for want of its row in a log, once somebody has been told of it.
+    Nor is a booking undone for want of its row in a log. A place that was emptied is filled by the next run.
     """
-    confirmed = analysis.flow.between(done.name, step.name) & harm.messages(analysis)
-    only_logs = bool(confirmed) and analysis.effects[step.name].stores and done in _committing(analysis)
-    only_logs = only_logs or (analysis.has(step, "aside") and done in _committing(analysis))
-    return bool(only_logs or done not in _binding(analysis)) and step not in harm.billing(analysis)
+    if step in harm.billing(analysis) or done in harm.billing(analysis):
+        return False
+    only_logs = analysis.effects[step.name].stores or analysis.has(step, "aside")
+    return only_logs or done not in _committing(analysis) or bool(handling(analysis, step).told_by)
 
 
 def _gap_shows(analysis: Analysis, done: Step, step: Step) -> bool:

@@ -9,6 +9,7 @@ from kit.facts import harm
 from kit.facts.analysis import Analysis, fact
 from kit.facts.failure import reads_error
 from kit.facts.guards import dropping_code, way_if
+from kit.facts.items import matched_columns
 from kit.facts.lacks import needed
 from kit.facts.lineage import Source, fields_set, hands_on
 from kit.facts.stores import is_bound_to_find
@@ -53,10 +54,13 @@ def _is_joined_in(analysis: Analysis, source: Step, step: Step) -> bool:
     return any(each.join and each.join.how != "append" for each in analysis.flow.between(source.name, step.name))
 
 
-def _needed_reads(analysis: Analysis, user: Step, source: Step) -> Iterator[Ref]:
-    """The reads of another's result from which a step is made, with no fallback in between."""
+def _needed_reads(analysis: Analysis, user: Step, source: Step, setting: str = "") -> Iterator[Ref]:
+    """The reads of another's result from which a step, or one setting of it, is made with no fallback in between."""
     flow, lineage = analysis.flow, analysis.lineage
-    pending, seen = [(user, value) for value in user.items.computed.values()], set[Source]()
+    pending, seen = (
+        [(user, value) for name, value in user.items.computed.items() if setting in ("", name)],
+        set[Source](),
+    )
     if user.role == "respond" and not pending:  # it sends the item as it is
         makers = (each.step for each in lineage.sources(user.name, Ref()))
         pending = [(maker, value) for maker in makers for value in fields_set(maker).values()]
@@ -172,9 +176,11 @@ def _hollow(analysis: Analysis, source: Step, kind: Literal["error", "empty"]) -
     return mistaken or _without_file(analysis, source)
 
 
-def _is_fixed_row(analysis: Analysis, hollow: Hollow) -> bool:
-    """Whether an empty item stands for a row that every request looks up by the same fixed key."""
+def _is_seldom_absent(analysis: Analysis, hollow: Hollow) -> bool:
+    """Whether an empty item stands for a row that is asked for by its own id, or by the same key in every request."""
     lookup = hollow.source
+    if hollow.kind == "empty" and not hollow.test and suggests("row_id", *matched_columns(lookup)[:1]):
+        return not analysis.lineage.uses(lookup.name) & analysis.triggers("webhook", "form", "chat")
     may_list_all = lookup.operation.unfiltered or analysis.has(lookup, "spreadsheet")
     if hollow.kind != "empty" or lookup.items.computed or may_list_all or hollow.test:
         return False
@@ -197,11 +203,14 @@ def _is_one_detail(analysis: Analysis, hollow: Hollow) -> bool:
 
 
 def _lacks_only_its_target(analysis: Analysis, hollow: Hollow) -> bool:
-    """Whether a change takes only the id of its record from the result. With none it changes nothing, or adds one."""
-    effect = analysis.effects[hollow.user.name]
-    if effect.kind not in ("update", "delete") or hollow.kind == "no file":
+    """Whether a write takes only its record's id or its recipient from the result. With none, nothing wrong is done."""
+    user, kind = hollow.user, analysis.effects[hollow.user.name].kind
+    if hollow.kind == "no file":
         return False
-    reads = list(_needed_reads(analysis, hollow.user, hollow.source))
+    needing = {name for name in user.items.computed if any(_needed_reads(analysis, user, hollow.source, name))}
+    if needing and all(suggests("addressee", name) or name == "url" for name in needing) and hollow.kind == "error":
+        return True
+    reads = list(_needed_reads(analysis, user, hollow.source)) if kind in ("update", "delete") else []
     return bool(reads) and all(suggests("row_id", *read.path[-1:]) for read in reads)
 
 
@@ -211,7 +220,9 @@ def is_slight(analysis: Analysis, hollow: Hollow) -> bool:
     if hollow.kind == "empty" and adds_row and hollow.source in analysis.items.in_loop:
         return analysis.effects[hollow.user.name].repeat == "duplicates"
     return (
-        _is_fixed_row(analysis, hollow) or _is_one_detail(analysis, hollow) or _lacks_only_its_target(analysis, hollow)
+        _is_seldom_absent(analysis, hollow)
+        or _is_one_detail(analysis, hollow)
+        or _lacks_only_its_target(analysis, hollow)
     )
 
 

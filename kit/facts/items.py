@@ -25,8 +25,21 @@ def leaves_one(step: Step) -> bool:
     return step.items.once or limits or step.role in ("aggregate", "approval")
 
 
+def matched_columns(step: Step) -> tuple[str, ...]:
+    """The columns by which a look-up picks its rows, where they are known."""
+    return query(step.sql).matched if step.sql else step.operation.matched
+
+
+def fetches_named_row(step: Step) -> bool:
+    """Whether a look-up asks for the row with a certain name or id, as that of a setting."""
+    columns = step.operation.matched
+    return len(columns) == 1 and suggests("row_name", *columns)
+
+
 def looks_up_by_id(step: Step, effect: Effect) -> bool:
-    """Whether a list is a look-up by the item's own id, which finds one row. Another table's id finds many."""
+    """Whether a list is a look-up by a name or the item's own id, and so one row. Another table's id finds many."""
+    if fetches_named_row(step):
+        return True
     if step.role in ("split", "code") or all(read.scope == "all" for read in step.items.reads):
         return False
     columns = query(step.sql).matched[:1] if step.sql else ()
@@ -60,11 +73,11 @@ def _listing_yields(step: Step, effect: Effect) -> Yield:
 
 
 def _picks_by_name(step: Step) -> bool:
-    """Whether a filter keeps only what has one fixed name or key, which is mostly one item."""
+    """Whether a filter keeps only what has one name or key, which is mostly one item."""
     test = step.routes[0].when if step.routes else None
-    if test is None or test.op != "eq" or test.args[1].op != "lit":
+    if test is None or test.op != "eq" or len(own := [read for read in refs(test) if read.step is None]) != 1:
         return False
-    return any(suggests("unique_key", *read.path[-1:]) or read.path == ("name",) for read in refs(test))
+    return suggests("unique_key", *own[0].path[-1:]) or (own[0].path == ("name",) and test.args[1].op == "lit")
 
 
 class Items:

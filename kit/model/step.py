@@ -70,6 +70,8 @@ class Operation(Struct, frozen=True, kw_only=True, gc=False):
     limit: int | None = None  # the most results that it asks for
     returns_all: bool = False  # it is set to fetch every result
     unfiltered: bool = False  # it is known to list a table with no condition, formula or view
+    matched: tuple[str, ...] = ()  # the columns that its filter compares for equality, in lower case
+    lists_once: bool = False  # it lists a table one time, however many items it is given
     default_limit: int | None = None  # the most that it gets because nobody set a limit, or asked for all
     ttl_seconds: float | None = None  # how long what it stores is kept
     to_self: bool = False  # a mail that goes to the address that sends it

@@ -34,11 +34,10 @@ def _title(analysis: Analysis, alias: str) -> str:
 def broken_call(analysis: Analysis) -> Iterator[Hit]:
     """A step calls a workflow that cannot run.
 
-    The sub-workflow is archived, empty or unpublished, so the call fails. One that a whole backup lacks is a warning,
-    since it may only have been left out. Nothing is said of a lone export's sub-workflows, or of one that is switched
-    off on an older n8n, which runs it all the same. An unpublished one is a fault where the backup shows that the
-    server asks for publishing: some workflow that only others can start is published. Otherwise it is a note that rules
-    out a plain go.
+    The sub-workflow is archived, empty or unpublished, so the call fails. One that a whole backup lacks may only have
+    been left out, and is a note that rules out a plain go. So is an unpublished one, unless the backup shows that the
+    server asks for publishing: some workflow that only others can start is published. Nothing is said of a lone
+    export's sub-workflows, or of one that is switched off on an older n8n, which runs it all the same.
     """
     alike = defaultdict(list)
     for step, why in calls.broken(analysis):
@@ -48,7 +47,7 @@ def broken_call(analysis: Analysis) -> Iterator[Hit]:
         text = f"{quoted(steps[0])} calls {called}, which {TROUBLES[why]}."
         if why == "missing":
             text += " If it was deleted, the call fails. If not, what it does is unknown."
-            yield Hit(steps[0], "warning", text, (), "medium", steps, "missing", {"called": called})
+            yield Hit(steps[0], "note", text, (), "medium", steps, "missing", {"called": called}, open_question=True)
         elif why == "unpublished" and not calls.demands_publishing(analysis.library):
             text += f" {MAY_BE_OLDER}"
             yield Hit(steps[0], "note", text, (), "medium", steps, words={"called": called}, open_question=True)

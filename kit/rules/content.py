@@ -50,7 +50,10 @@ def not_reviewed(analysis: Analysis) -> Iterator[Hit]:
     elif analysis.workflow.stripped:
         yield Hit(None, "error", "The steps' settings were removed from this export.")
     elif not working:
-        yield Hit(None, "warning", "No step of it can run.", variant="idle" if analysis.workflow.steps else "")
+        text = "No step of it can run."
+        if analysis.workflow.active and (start := (analysis.role("trigger") - analysis.triggers("manual")).first):
+            text += f" It is switched on, so whatever {quoted(start.name)} receives or should start is dropped."
+        yield Hit(None, "warning", text, variant="idle" if analysis.workflow.steps else "")
     elif 2 * unknown > working:
         text = f"Most of what it does is unknown ({unknown} of {count(working, 'step')})."
         yield Hit(None, "warning", text, variant="unknown")
@@ -103,19 +106,20 @@ def _is_run_by_hand(analysis: Analysis) -> bool:
 def idle_trigger(analysis: Analysis) -> Iterator[Hit]:
     """A trigger is switched off, or leads nowhere.
 
-    It is a warning where the workflow is then left with no way to start but by hand, since it was judged as one that
-    somebody watches. Beside a trigger that works, one that is switched off is fine, and an unwired one is a note. So is
-    either in a draft that is switched off and has a working manual start. An entry for callers is no way to start if a
-    whole backup has no caller. In a workflow that is on, it is also a warning if there is only a manual start for its
-    writes, or if a trigger's runs write nothing and end at a look-up or a model whose result nobody gets.
+    Where the workflow is then left with no way to start but by hand, it was judged as one that somebody watches. An
+    unwired trigger is then a warning. One that somebody has switched off is a note that rules out a plain go, as is a
+    workflow that is on and has only a manual start for its writes. Beside a trigger that works, one that is switched
+    off is fine, and an unwired one is a plain note. So is either in a draft that is switched off and has a working
+    manual start. An entry for callers is no way to start if a whole backup has no caller. In a workflow that is on, it
+    is also a warning if a trigger's runs write nothing and end at a look-up or a model whose result nobody gets.
     """
     idle, others_work = idle_triggers(analysis)
     by_hand = analysis.triggers("manual")
     only_by_hand = analysis.workflow.active and by_hand == analysis.role("trigger") and not idle
     if only_by_hand and analysis.engine.manual_while_off and by_hand.first and not analysis.callers:
         text = f"The workflow is switched on, but only a person can start it, at {quoted(by_hand.first.name)}."
-        severity: Severity = "warning" if analysis.having("write", "unknown") else "note"
-        yield Hit(by_hand.first.name, severity, text, confidence="medium", variant="manual", anywhere=True)
+        writes = bool(analysis.having("write", "unknown"))
+        yield Hit(by_hand.first.name, "note", text, confidence="medium", variant="manual", open_question=writes)
     for trigger, last in fruitless(analysis) if analysis.workflow.active else ():
         text = f"A run that {quoted(trigger.name)} starts ends at {quoted(last.name)}, whose result goes nowhere. "
         text += "It writes nothing, answers nobody and ends as a success."
@@ -126,8 +130,11 @@ def idle_trigger(analysis: Analysis) -> Iterator[Hit]:
         state = "is switched off" if steps[0].disabled else "leads to no step"
         rest = "." if others_work else ", and nothing else starts the workflow by itself."
         text = f"{quoted(steps[0].name)} {state}{rest}"
-        severity = "note" if others_work or _is_run_by_hand(analysis) else "warning"
-        yield Hit(steps[0].name, severity, text, also=[step.name for step in steps], anywhere=True)
+        matters = not (others_work or _is_run_by_hand(analysis))
+        is_parked = matters and all(step.disabled for step in steps)
+        severity: Severity = "warning" if matters and not is_parked else "note"
+        also = [step.name for step in steps]
+        yield Hit(steps[0].name, severity, text, also=also, anywhere=True, open_question=is_parked)
 
 
 @rule(

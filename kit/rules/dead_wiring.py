@@ -70,9 +70,12 @@ def _open_route_hit(analysis: Analysis, step: Step) -> Hit | None:
     text = f"Nothing is wired to {names(labels, most=3)} of {quoted(step.name)}. An item that goes there is dropped, "
     text += "and the run ends as a success."
     wired = len({edge.output for edge in flow.outputs(step.name)})
-    outnumbered = wired > len(labels) or (wired == len(labels) and not labels[0].isdecimal())
+    outnumbered = wired >= len(labels)
     stands_out = outnumbered and others & analysis.writes and not (step.model or routes.sorts_events(step))
-    return Hit(step.name, "warning" if stands_out else "note", text, confidence="medium", variant="route")
+    is_named = not all(map(str.isdecimal, labels))
+    severity: Severity = "warning" if stands_out and is_named else "note"
+    unsure = bool(stands_out) and not is_named
+    return Hit(step.name, severity, text, confidence="medium", variant="route", open_question=unsure)
 
 
 def _decided_hit(analysis: Analysis, found: routes.Decided) -> Hit:
@@ -101,8 +104,8 @@ def dead_branch(analysis: Analysis) -> Iterator[Hit]:
     """A part of the workflow can never run.
 
     A join that needs both inputs gets only one, since they are the two sides of a test on a single item, come from two
-    triggers, or one is not fed. Or a route for a named case is unwired. Or an earlier test of the same field has ruled
-    a route out, or lets a named value through that no route matches.
+    triggers, or one is not fed. Or a route for a named case is unwired; one with only a number is a note. Or an earlier
+    test of the same field has ruled a route out, or lets a named value through that no route matches.
     """
     if analysis.workflow.observed:
         return

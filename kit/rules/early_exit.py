@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from kit.base.words import names, quoted
 from kit.facts import exits, routes
 from kit.facts.analysis import Analysis
+from kit.facts.calls import unattended
 from kit.facts.exits import Leak
 from kit.facts.loops import miswired
 from kit.knowledge.vocabulary import suggests
@@ -142,16 +143,15 @@ def _needs_only_receipt(analysis: Analysis, leak: Leak) -> bool:
 
 
 def _is_to_be_expected(analysis: Analysis, leak: Leak) -> bool:
-    """A caller may well keep to the cases that a branch lists, but no model does. An empty search needs no answer."""
-    if leak.how == "empty":
-        return bool(analysis.flow.later(leak.step.name) & analysis.having("write", "metered", "unknown"))
+    """A caller may well keep to the cases that a branch lists, and to records that exist. No model does."""
     if leak.how == "no match":
         return bool(leak.step.model or analysis.lineage.uses(leak.step.name) & analysis.models)
-    return leak.how != "filter" and not _needs_only_receipt(analysis, leak)
+    return leak.how not in ("filter", "empty") and not _needs_only_receipt(analysis, leak)
 
 
 def _unanswered_hit(analysis: Analysis, trigger: Step, leaks: list[Leak]) -> Hit:
     leak = next((leak for leak in leaks if _is_to_be_expected(analysis, leak)), leaks[0])
+    skipped = analysis.flow.later(leak.step.name) & analysis.having("write", "metered", "unknown")
     text = (
         f"At {quoted(leak.step.name)}, when {WHEN[leak.how].format(label=quoted(leak.label))}, no reply is reached. "
         f"The caller of {quoted(trigger.name)} gets an empty success."
@@ -164,6 +164,7 @@ def _unanswered_hit(analysis: Analysis, trigger: Step, leaks: list[Leak]) -> Hit
         "high" if leak.how in ("route", "error") else "medium",
         [each.step.name for each in leaks],
         "empty" if leak.how == "empty" else "",
+        open_question=leak.how == "empty" and bool(skipped) and trigger in unattended(analysis),
     )
 
 
@@ -180,9 +181,9 @@ def unanswered_caller(analysis: Analysis) -> Iterator[Hit]:
     The webhook answers through a step, and an item can leave the run before it: by a route or an error route that
     leads to no reply, by matching no route, or at a look-up that finds nothing. The caller then gets an empty success
     in place of the result. A bare receipt that is left out is no loss. It is a note if it takes a filter, or a case
-    that a branch does not list, unless a model chose that case, or if all that is left out is a search's empty result.
-    So is a route that stores another kind of event, or that stores what it got where no reply holds a result.
-    There is one finding for each webhook.
+    that a branch does not list, unless a model chose that case. So is a look-up with no match, which rules out a plain
+    go if work is left out too. So is a route that stores another kind of event, or that stores what it got where no
+    reply holds a result. There is one finding for each webhook.
     """
     for trigger in analysis.triggers("webhook") if analysis.engine.strict_replies else ():
         if trigger.trigger and trigger.trigger.reply == "by-step":

@@ -209,9 +209,11 @@ def _has_random_path(door: Step) -> bool:
 def _excuse(analysis: Analysis, door: Step, step: Step) -> str:
     """Why little can come of an open webhook, if that is so. Nothing excuses the graver abuses, or a tool."""
     effect = analysis.effects[step.name]
-    if effect.kind in ("bill", "delete") or effect.access or step in analysis.flow.unit[door.name]:
+    if effect.kind == "bill" or effect.access or step in analysis.flow.unit[door.name]:
         return ""
-    if effect.kind == "send" and not (_has_random_path(door) and only_starts(analysis, door)):
+    if effect.kind in ("send", "delete") and not _has_random_path(door):
+        return ""
+    if effect.kind == "delete" and _takes_request(analysis, door.name, step):
         return ""
     if _has_random_path(door):
         return "Its path is random, which protects it only until the address or this export gets out."
@@ -254,10 +256,11 @@ def unauthenticated(analysis: Analysis) -> Iterator[Hit]:
 
     The webhook has no authentication, and no step checks a signature or token before a write. A gateway in front of it
     is not visible in an export: if there is one, record an exception. With a random path, or if nothing that the caller
-    sends is used, it is a note that rules out a plain go. A message to outsiders needs both, and neither excuses money,
-    a deletion, access or a tool server. A chat reply is a warning if the caller chooses recipient and text, and so is a
-    notice to the team whose text comes in by a path that is not random. A form is meant to be open, unless it sends
-    messages to a whole list. A webhook whose path is not random counts too if it replies with people's stored details.
+    sends is used, it is a note that rules out a plain go. A message to outsiders needs the random path, a
+    deletion needs both, and neither excuses money, access or a tool server. Any message is a warning if the caller
+    chooses recipient and text, and so is a notice to the team whose text comes in by a path that is not random. A form
+    is meant to be open, unless it sends messages to a whole list. A webhook whose path is not random counts too if it
+    replies with people's stored details.
     """
     for door, reach in open_doors(analysis, "webhook").items():
         if (step := _most_abusable(analysis, reach)) and not _paid(analysis, door, reach):

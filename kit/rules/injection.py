@@ -164,6 +164,12 @@ def _may_break(slot: Slot, words: Words) -> bool:
     return words.prose or is_name or (slot.prose and _is_typed(words))
 
 
+def _is_only_a_name(words: Words) -> bool:
+    """Whether text is a person's or a thing's name, which seldom holds a quotation mark and never a line break."""
+    field = words.path[-1:]
+    return words.author != "model" and (suggests("own_name", *field) or suggests("typed_name", *field))
+
+
 def _never_parses(analysis: Analysis, step: Step) -> bool:
     """Whether JSON is only text to a step, as it is in a prompt or a note."""
     return not step.call and (step in analysis.models or analysis.has(step, "jotting"))
@@ -179,8 +185,9 @@ def unescaped_json(analysis: Analysis) -> Iterator[Hit]:
 
     The first quotation mark or line break in it fails the step or garbles the request, and crafted text adds fields.
     Free text is what a model writes, or a field whose name says that people write it, such as a message, a
-    description or a customer's name. Any setting that is written as JSON counts, other than a prompt or a note. Ids,
-    numbers and escaped text are left alone. There is one finding for each source.
+    description or an address. A mere name is a note that rules out a plain go. Any setting that is written as JSON
+    counts, other than a prompt or a note. Ids, numbers and escaped text are left alone. There is one finding for each
+    source.
     """
     by_cause: dict[object, list[tuple[Step, Slot, Words]]] = {}
     for step, slot, found in _pasted(analysis, "json"):
@@ -189,14 +196,16 @@ def unescaped_json(analysis: Analysis) -> Iterator[Hit]:
             table = place(words.analysis, words.step) if words.author == "store" else None
             by_cause.setdefault(table or words.entry, []).append((step, slot, words))
     for cause in by_cause.values():
-        step, slot, words = cause[0]
+        free = [each for each in cause if not _is_only_a_name(each[2])]
+        step, slot, words = (free or cause)[0]
         text = (
             f"{setting_of(step, slot.setting)} has {_whose(analysis, words)} between quotes, unescaped. "
             "A quotation mark or a line break in it breaks the JSON."
         )
         confidence: Confidence = "medium" if words.author == "store" else "high"
         also = [each[0].name for each in cause]
-        yield Hit(step.name, "warning", text, _path(analysis, words, step), confidence, also)
+        path = _path(analysis, words, step)
+        yield Hit(step.name, "warning" if free else "note", text, path, confidence, also, open_question=not free)
 
 
 def _is_conversation(words: Words) -> bool:

@@ -8,18 +8,26 @@ from msgspec.structs import replace
 from kit.base.words import names, quoted
 from kit.facts import batches, harm, queues, rejoins
 from kit.facts.analysis import Analysis
-from kit.facts.items import looks_up_by_id
-from kit.model import Step
+from kit.facts.items import fetches_named_row, looks_up_by_id
+from kit.model import Severity, Step
 from kit.rules.base import Hit, rule
 from kit.rules.wording import which
+
+
+def _is_made_each_round(analysis: Analysis, step: Step) -> bool:
+    """Whether a step in a loop reads another of the same round, whose first item is a new one each time."""
+    in_loop = analysis.items.in_loop
+    return step in in_loop and any(read.scope == "first" and (read.step or "") in in_loop for read in step.items.reads)
 
 
 def _same_message_hit(analysis: Analysis, step: Step, source: Step) -> Hit | None:
     lists_them = any(read.scope == "all" for read in step.items.reads)
     by_id = looks_up_by_id(source, analysis.effects[source.name])
     sifted = analysis.flow.between(source.name, step.name) & analysis.role("branch", "filter", "merge")
-    if by_id and not lists_them and (sifted or not source.operation.returns_all):
+    if by_id and not lists_them and (sifted or not source.operation.returns_all or fetches_named_row(source)):
         return None  # it finds one row
+    if source.items.always_output and sifted & analysis.lineage.first_tests_of(source.name):
+        return None  # the message may be for the one empty item
     if source.code and analysis.items.counts.made(source.name).size != "many" and not lists_them:
         return None
     text = (
@@ -57,6 +65,7 @@ def send_per_item(analysis: Analysis) -> Iterator[Hit]:
         if not source or (step.items.once and step not in analysis.items.in_loop):
             continue
         varies = analysis.lineage.follows_item(step, analysis.flow.after[source.name])
+        varies = varies or _is_made_each_round(analysis, step)
         meant_to = any(flaw.variant == "unevaluated" for flaw in step.flaws)  # which has its own finding
         if not (varies or meant_to) and (hit := _same_message_hit(analysis, step, source)):
             by_list[source.name].append(hit)
@@ -108,7 +117,8 @@ def list_per_item(analysis: Analysis) -> Iterator[Hit]:
     """A whole list is read once for each item.
 
     A step runs once for every item that it is given. One that fetches a list, with nothing in its settings that depends
-    on the item, hands on that list as many times over, and all that follows works on the copies.
+    on the item, hands on that list as many times over, and all that follows works on the copies. Where a later step
+    reads an item of each list, every pair may be meant, and it is a note that rules out a plain go.
     """
     flow = analysis.flow
     for step, source in batches.lists_read_per_item(analysis):
@@ -123,8 +133,10 @@ def list_per_item(analysis: Analysis) -> Iterator[Hit]:
             or (work & analysis.having("metered")).first
         )
         text += f", also to {which(analysis, worst)}." if worst else "."
-        path = flow.path(source, step.name)
-        yield Hit(step.name, "warning" if worst else "note", text, path, words={"source": quoted(source)})
+        path, words = flow.path(source, step.name), {"source": quoted(source)}
+        pairs_both = any(read.step == source and read.paired for each in work for read in each.items.reads)
+        severity: Severity = "warning" if worst and not pairs_both else "note"
+        yield Hit(step.name, severity, text, path, words=words, open_question=bool(worst) and pairs_both)
 
 
 @rule(

@@ -351,11 +351,11 @@ def hollow_written(analysis: Analysis) -> Iterator[Hit]:
     A step that carries on after an error hands on an item that holds only the error, and a look-up can be set to hand
     on an empty one. With no test in between, a write or a reply then goes ahead with blank fields, or a step gets no
     file to work on. A test of whether the item is empty does not catch an error item, which is not. Nor does a test
-    that sends the empty item on to a write that needs its fields. A row that is the same for every request, as settings
-    are, is seldom absent, and is a note. So is one blank detail in a reply, a few in a new record that is mostly made
-    from other steps, a blank row that a loop adds to a spreadsheet, and a change that lacks only the id of its record.
-    A step with an error route that is also set to always hand on an item takes both ways when it fails. There is one
-    finding for each write and kind of item.
+    that sends the empty item on to a write that needs its fields. A row that is the same for every request, or that is
+    fetched by an id which no caller typed, is seldom absent, and is a note. So is one blank detail in a reply, a few in
+    a new record that is mostly made from other steps, a blank row that a loop adds to a spreadsheet, and a write that
+    lacks only the id of its record or, after an error, its address. A step with an error route that is also set to
+    always hand on an item takes both ways when it fails. There is one finding for each write and kind of item.
     """
     alike: dict[object, list[hollow.Hollow]] = {}
     for each in hollow.hollow_items(analysis).values():

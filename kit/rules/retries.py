@@ -118,7 +118,9 @@ def _endless_hit(analysis: Analysis, back: Edge) -> Hit | None:
         return Hit(model.name, "warning", text, path, "medium")
     if calls and back.kind == "main" and not any(step.routes or step.role == "loop" for step in cycle):
         text = f"{quoted(back.source)} always leads back to {quoted(back.target)}, and no test leads out."
-        may_run_dry = any(step.code or analysis.effects[step.name].may_be_empty for step in cycle)
+        may_run_dry = any(
+            step.code or analysis.effects[step.name].may_be_empty or step.failure.on_error == "route" for step in cycle
+        )
         return Hit(back.target, "note" if may_run_dry else "warning", text, path, "medium")
     return None
 

@@ -16,7 +16,7 @@ from kit.knowledge import mistakes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Flaw, Mistake, Severity, Step, StepSet
 from kit.model.expr import UNKNOWN, Ref, is_padded, refs, varies
-from kit.rules.base import Hit, rule
+from kit.rules.base import SEVERITIES, Hit, rule
 
 HOUR = 3600
 WAKING_HOURS = range(7, 22)  # when a run is taken to start, if its hour is not known
@@ -55,10 +55,13 @@ def _by_cause(
         kind = mistakes.kinds()[variant]
         text = kind.says.format(step=quoted(step.name), setting=flaw.wording)
         also = analysis.enabled.having(each.name for each, _ in found).names
-        severity: Severity = "error" if flaw.grave or kind.refused else "warning"
+        severity: Severity = "error" if flaw.grave or kind.refused else "note" if kind.may_be_meant else "warning"
         anywhere = kind.silent and not flaw.grave and _is_used(analysis, step)
-        hits.append(Hit(step.name, severity, text, also=also, variant=variant, anywhere=anywhere))
-    yield from sorted(hits, key=lambda hit: hit.severity != "error")  # of two at one step, the first is kept
+        is_open = kind.may_be_meant and step in unattended(analysis)
+        hits.append(
+            Hit(step.name, severity, text, also=also, variant=variant, anywhere=anywhere, open_question=is_open)
+        )
+    yield from sorted(hits, key=lambda hit: SEVERITIES.index(hit.severity))  # of two at one step, the first is kept
 
 
 def _without_credential(analysis: Analysis) -> list[Found]:
@@ -175,7 +178,8 @@ def garbled(analysis: Analysis) -> Iterator[Hit]:
     - **Routes:** a test `x != a or x == b`, and Always Output Data on a branch.
 
     It is an error where the mistake also breaks a JSON body. A wrong mark on an expression stays a warning in a run
-    that is started by hand, if a call or a caller may get the value.
+    that is started by hand, if a call or a caller may get the value. A blanked column may be meant, and is a note that
+    rules out a plain go.
     """
     return _by_cause(analysis, analysis.flaws("garbled-value"), _garbles)
 
@@ -219,8 +223,9 @@ def wrong_date(analysis: Analysis) -> Iterator[Hit]:
     A date before `--as-of` is typed into a write or ends the range of a read, or today's date is taken in UTC at an
     hour when the workflow's time zone has another. With no set hour, runs are taken to start between 07:00 and 22:00.
     With no time zone in the export, nothing is said about UTC. It also covers code that looks for a past year, a prompt
-    that gives a past date as today's, and a format such as `YYYY-MM-DD` where the platform needs `yyyy-MM-dd`. So too a
-    condition that holds only on a past day, and `hh:mm` with no AM or PM in a timestamp.
+    that gives a past date as today's, and a format such as `YYYY-MM-DD` where the platform needs `yyyy-MM-dd`. So too
+    `hh:mm` with no AM or PM in a timestamp. A condition that holds only on a past day is a note that rules out a plain
+    go, since it may be a campaign that is over.
     """
     return _by_cause(analysis, analysis.flaws("wrong-date"), _is_wrong_date)
 

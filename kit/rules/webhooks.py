@@ -45,14 +45,19 @@ def _reads_event_id(analysis: Analysis, trigger: Step) -> bool:
     return any(analysis.lineage.behind_read(step.name, read) == flow.only[trigger.name] for step, read in ids)
 
 
+def _sends_events(analysis: Analysis, trigger: Step) -> bool:
+    """Whether a webhook's sender names its events, as those do that try again. A design has no settings to show it."""
+    return analysis.workflow.declared or (
+        trigger in analysis.triggers("webhook") and _reads_event_id(analysis, trigger)
+    )
+
+
 def _is_a_system(analysis: Analysis, trigger: Step) -> bool:
-    """Whether a webhook's sender is a system, as those are that try again. It holds a secret, or names its events."""
-    if analysis.workflow.declared:
-        return True  # a design has no settings that could show it
-    if trigger not in analysis.triggers("webhook") or trigger.trigger is None:
-        return False
+    """Whether a webhook's sender is a system: it holds a secret, or names its events."""
+    if trigger.trigger is None or trigger not in analysis.triggers("webhook"):
+        return analysis.workflow.declared
     signs = analysis.flow.after[trigger.name] & exposure.verified(analysis)
-    return bool(trigger.trigger.authenticated or signs) or _reads_event_id(analysis, trigger)
+    return bool(trigger.trigger.authenticated or signs) or _sends_events(analysis, trigger)
 
 
 def _too_short(analysis: Analysis, trigger: Step, keeper: Step) -> str:
@@ -63,14 +68,6 @@ def _too_short(analysis: Analysis, trigger: Step, keeper: Step) -> str:
     return f" The key at {quoted(keeper.name)} lapses after {duration(life)}, and the sender tries for {window}."
 
 
-def _keeps_sender_waiting(analysis: Analysis, trigger: Step, write: Step) -> bool:
-    """Whether a sender that logs in has no answer yet when a write is made, so that a failure makes it try again."""
-    how = trigger.trigger
-    if how is None or not how.authenticated or how.reply == "at-once":
-        return False
-    return not analysis.flow.may_precede(write.name) & analysis.role("respond")
-
-
 def _redelivery_hit(analysis: Analysis, trigger: Step, exposed: StepSet) -> Hit | None:
     weighty = exposed & harm.weighty(analysis)
     heavy = (weighty - analysis.flow.helping).where(lambda step: not harm.is_light(analysis, step))
@@ -78,10 +75,9 @@ def _redelivery_hit(analysis: Analysis, trigger: Step, exposed: StepSet) -> Hit 
     if not (step := harm.worst(analysis, felt or heavy or exposed)):
         return None
     grave, known = step in harm.billing(analysis), deliveries.sender(analysis, trigger).redelivers
-    at_stake = heavy if _keeps_sender_waiting(analysis, trigger, step) else felt
-    likely = not _is_chat(analysis, trigger) and (known or (at_stake and _is_a_system(analysis, trigger)))
-    if only_logs := bool(likely and weighty) and all(harm.is_light(analysis, each) for each in weighty):
-        likely = False
+    likely = not _is_chat(analysis, trigger) and (known or (felt and _sends_events(analysis, trigger)))
+    only_logs = bool(likely and weighty) and all(harm.is_light(analysis, each) for each in weighty)
+    unsure = only_logs or bool(heavy and not likely and trigger.trigger and trigger.trigger.authenticated)
     cause = f"If an event reaches {quoted(trigger.name)} twice,"
     if known:
         cause = f"{analysis.effects[trigger.name].system} can deliver an event twice, and then"
@@ -99,10 +95,12 @@ def _redelivery_hit(analysis: Analysis, trigger: Step, exposed: StepSet) -> Hit 
         text += _too_short(analysis, trigger, guard.keeper)
     elif analysis.effects[step.name].keyed:
         text += _too_short(analysis, trigger, step)
-    severity = by_harm(analysis, step) if grave or likely else "note"
+    severity = by_harm(analysis, step) if grave or (likely and not only_logs) else "note"
     confidence: Confidence = "high" if known or grave else "medium"
     path = analysis.flow.path(trigger.name, step.name)
-    return Hit(step.name, severity, text, path, confidence, weighty.names, variant, words, open_question=only_logs)
+    return Hit(
+        step.name, severity, text, path, confidence, weighty.names, variant, words, open_question=unsure and not grave
+    )
 
 
 @rule(
@@ -124,9 +122,9 @@ def redelivery(analysis: Analysis) -> Iterator[Hit]:
     events already seen. A claim counts only if its result is tested. A key counts only if it is kept for as long as the
     sender delivers again, or for an hour where that is not known. There is one finding for each trigger, on its most
     harmful write. Where no money moves, it is a note unless something shows that the sender tries again: it is a
-    service that is known to, and no chat, or it logs in and is answered only after the write. Any other that logs
-    in, signs or sends an event id makes it a warning if more than a spare record or chat message is at stake. A second
-    row in a side log is a note that rules out a plain go.
+    service that is known to, and no chat. Any other that sends an event id makes it a warning if more than a spare
+    record or chat message is at stake. A second row in a side log is a note that rules out a plain go, as is a sender
+    that only logs in: that is as often the owners' own app, which sends each request once.
     """
     for trigger in deliveries.redelivering(analysis):
         writes = deliveries.repeated(analysis, trigger, deliveries.window(analysis, trigger))

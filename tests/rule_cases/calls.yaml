@@ -25,7 +25,7 @@ broken-call:
   - {name: archived, export: [*caller, {<<: *other, isArchived: true}], fires: error, step: Run, says: is archived}
   - {name: unpublished, export: [*caller, {<<: *other, activeVersionId: null}, *second_caller, *published], fires: error, says: is not published}
   - {name: empty, export: [*caller, {<<: *other, nodes: []}], fires: error, says: has no steps}
-  - {name: not in a backup, export: [*caller, {<<: *other, id: c}], fires: warning, says: not in this backup}
+  - {name: not in a backup, export: [*caller, {<<: *other, id: c}], fires: note, says: not in this backup}
   - {name: switched off on an older n8n, export: [*caller, *other]}
   - {name: a lone export, export: *caller}
   - {name: beside a download with no date, export: [*caller, {<<: *other, id: c, updatedAt: null}]}
@@ -53,7 +53,7 @@ broken-error-workflow:
 
 idle-trigger:
   - name: only an entry that nothing calls is left
-    fires: warning
+    fires: note
     export:
       - &parked
         <<: *other

@@ -187,11 +187,11 @@ unescaped-json:
   - {name: in any setting, fires: warning, nodes: {T: *hook, Write: *asked_agent, Keep: [redis, {operation: set, key: k, value: '={"a": "{{ $json.output }}"}'}]}}
   - {name: in a prompt, nodes: {T: *open_hook, Write: [ai.agent 2, {promptType: define, text: '={"a": "{{ $json.body.message }}"}'}]}}
   - {name: brackets that are no JSON, nodes: {T: *open_hook, Tell: [slack 2.2, {text: '=[new] "{{ $json.body.message }}"'}]}}
-  - {name: a name with a fallback, fires: warning, nodes: {T: *daily, Get: *get, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $ifEmpty($json.last_name, 0) }}"}'}]}}
+  - {name: a name with a fallback, fires: note, nodes: {T: *daily, Get: *get, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $ifEmpty($json.last_name, 0) }}"}'}]}}
   - {name: from an unseen caller, fires: warning, nodes: {T: *called, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.query }}"}'}]}}
   - {name: gathered and split again, fires: warning, nodes: {T: *daily, Get: *get, All: [aggregate, {aggregate: aggregateAllItemData}], Each: [splitOut, {fieldToSplitOut: data}], Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.description }}"}'}]}}
   - {name: a program that may have escaped it, nodes: {T: *daily, Get: *get, Run: [code 2, {jsCode: "return JSON.parse($json.rows.replace(/x/g, ''))"}], Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.description }}"}'}]}}
-  - {name: a name that a stranger types, fires: warning, nodes: {T: *open_hook, Post: &posts_name [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"who": "{{ $json.body.name }}"}'}]}}
+  - {name: a name that a stranger types, fires: note, nodes: {T: *open_hook, Post: &posts_name [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"who": "{{ $json.body.name }}"}'}]}}
   - {name: a name that a service gives, nodes: {T: *daily, Get: *get, Post: *posts_name}}
 
 shared-chat-memory:

@@ -47,7 +47,7 @@ partial-completion:
   - {name: stock taken but not paid, fires: warning, nodes: {T: *called, Take: [postgres 2.5, {operation: executeQuery, query: "UPDATE stock SET n = n - 1 WHERE sku = $1"}], Pay: *charge}}
   - {name: one booking of two, fires: warning, nodes: {T: *called, Room: [httpRequest 4.2, {method: POST, url: "https://hotel.example.com/v1/reservations"}], Car: [httpRequest 4.2, {method: POST, url: "https://cars.example.com/v1/bookings"}]}}
   - {name: an account with no licence, fires: warning, nodes: {T: *called, Add: [gSuiteAdmin, {operation: create}], Put: *put}}
-  - {name: the old one is gone first, fires: warning, nodes: {T: *daily, Clear: [postgres 2.5, {operation: executeQuery, query: DELETE FROM parked}], Get: *get, Fill: *insert}}
+  - {name: the old one is gone first, fires: note, nodes: {T: *daily, Clear: [postgres 2.5, {operation: executeQuery, query: DELETE FROM parked}], Get: *get, Fill: *insert}}
   - {name: a customer in one system only, fires: note, nodes: {T: *called, Add: [pipedrive, {resource: person}], Also: [httpRequest 4.2, {method: POST, url: "https://erp.example.com/v1/customers"}]}}
   - {name: undone, nodes: {T: *called, Pay: *charge, Order: [httpRequest 4.2, *order_settings, *route], Back: [httpRequest 4.2, {method: POST, url: "https://api.stripe.com/v1/refunds"}], Stop: stopAndError}, wiring: "T > Pay > Order; Order:1 > Back > Stop"}
   - {name: a record opened before, nodes: {T: *called, Open: *insert, Pay: *charge, Order: *order, Close: [postgres 2.5, {operation: update, table: parked}]}}

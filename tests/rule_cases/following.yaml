@@ -40,14 +40,14 @@ empty-lookup-ends-run:
   - {name: a join of two summaries, fires: warning, says: waits in vain, nodes: {T: *daily, A: *overdue, B: *overdue, SumA: aggregate, SumB: aggregate, Join: *wait_for_both, Tell: *slack}, wiring: "T > A > SumA > Join > Tell; T > B > SumB > Join:1"}
   - {name: two summaries appended, nodes: {T: *daily, A: *overdue, B: *overdue, SumA: aggregate, SumB: aggregate, Join: merge 3, Tell: *slack}, wiring: "T > A > SumA > Join > Tell; T > B > SumB > Join:1"}
 dead-branch:
-  - {name: a numbered rule with no wire, fires: warning, nodes: {T: *hook, Kind: [switch 2, {dataType: string, value1: "={{ $json.body.kind }}", rules: {rules: [{value2: book}, {value2: film}, {value2: game}]}}], A: *order, B: *put}, wiring: "T > Kind > A; Kind:1 > B"}
+  - {name: a numbered rule with no wire, fires: note, nodes: {T: *hook, Kind: [switch 2, {dataType: string, value1: "={{ $json.body.kind }}", rules: {rules: [{value2: book}, {value2: film}, {value2: game}]}}], A: *order, B: *put}, wiring: "T > Kind > A; Kind:1 > B"}
   - {name: a spare output of a computed choice, nodes: {T: *hook, Kind: [switch 2, {mode: expression, outputsAmount: 3, output: "={{ $json.body.big ? 0 : 1 }}"}], A: *order, B: *put}, wiring: "T > Kind > A; Kind:1 > B"}
   - {name: a repeated test before a shared write, fires: warning, step: Again, nodes: {T: *hook, Big: *is_big, Again: *is_big, A: set 3.4, Order: *order}, wiring: "T > Big > Order; Big:1 > Again > A > Order; Again:1 > Order"}
 unreachable-step:
   - {name: the only write is switched off, fires: warning, active: true, nodes: {T: *daily, Get: *get, Save: [postgres 2.5, *insert_settings, {disabled: true}]}}
   - {name: a switched-off write beside its successor, active: true, nodes: {T: *daily, Old: [postgres 2.5, *insert_settings, {disabled: true}], Order: *order}}
 idle-trigger:
-  - {name: switched on with only a manual start, fires: warning, active: true, nodes: {T: manualTrigger, Order: *order}}
+  - {name: switched on with only a manual start, fires: note, active: true, nodes: {T: manualTrigger, Order: *order}}
   - {name: switched off with only a manual start, active: false, nodes: {T: manualTrigger, Order: *order}}
 missing-field:
   - {name: the body straight from the webhook, nodes: {T: *hook, Mail: *greet}}

@@ -49,7 +49,7 @@ marked-done-too-early:
   - {name: a page that is fetched to be edited, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "=https://wiki.example.com/v1/pages/{{ $json.id }}"}], Put: [httpRequest 4.2, {method: PUT, url: "=https://wiki.example.com/v1/pages/{{ $json.id }}", sendBody: true, specifyBody: json, jsonBody: '{"status": "published"}'}], Order: *order}}
 webhook-redelivery:
   - {name: a spare row for a sender that is answered at once, at most: note, nodes: {T: *hook, Save: *insert}}
-  - {name: a spare row for a sender that is kept waiting, fires: warning, nodes: {T: *hook_at_end, Save: *insert}}
+  - {name: a spare row for a sender that is kept waiting, fires: note, nodes: {T: *hook_at_end, Save: *insert}}
 dangling-reference:
   - {name: another route's step under a condition, at most: note, nodes: {T: *hook, Big: *is_big, A: *get, Say: [code 2, {jsCode: "if ($json.big) return $('A').all(); return $input.all()"}]}, wiring: "T > Big > A; Big:1 > Say"}
 text-becomes-command:

@@ -245,7 +245,7 @@ garbled-value:
   - {name: parameters as a list, nodes: {T: *review_form, Save: [postgres 2.6, {<<: *save, options: {queryReplacement: "={{ [$json.Message, $json.Name] }}"}}]}}
   - {name: a version that splits first, nodes: {T: *review_form, Save: [postgres 2.4, {<<: *save, options: {queryReplacement: "={{ $json.Message }},{{ $json.Name }}"}}]}}
   - {name: ids among parameters, nodes: {T: *hook, Save: [postgres 2.6, {<<: *save, options: {queryReplacement: "={{ $json.body.id }},{{ $json.body.order_id }}"}}]}}
-  - {name: an empty expression in an update, fires: warning, says: “video”, nodes: {T: *daily, Put: [googleSheets 4.5, {<<: *sheet_update, columns: {value: {video: "="}}}]}}
+  - {name: an empty expression in an update, fires: note, says: “video”, nodes: {T: *daily, Put: [googleSheets 4.5, {<<: *sheet_update, columns: {value: {video: "="}}}]}}
   - {name: an empty expression in a new row, nodes: {T: *daily, Put: [googleSheets 4.5, {operation: append, columns: {value: {video: "="}}}]}}
   - {name: JSON as a name, fires: warning, nodes: {T: *daily, Set: [set 3.4, {assignments: {assignments: [{name: '={"status": "ok"}', value: ""}]}}]}}
   - {name: a GET to a model, fires: warning, nodes: {T: *daily, Ask: [httpRequest 4.2, {url: "https://api.openai.com/v1/chat/completions", sendBody: true, specifyBody: json, jsonBody: '{"model": "m"}'}]}}
@@ -254,7 +254,7 @@ garbled-value:
   - {name: a service that acts on a GET, nodes: {T: *daily, Send: [httpRequest 4.2, {<<: *json_post, method: GET, url: "https://api.telegram.org/bot/sendMessage", jsonBody: '{"text": "a"}'}]}}
 
 wrong-date:
-  - {name: only on a past day, fires: warning, says: fixed day, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $now.toFormat('dd/MM/yyyy') }}", rightValue: 03/05/2025, operator: *text_equals}]}}], Pay: *charge}}
+  - {name: only on a past day, fires: note, says: fixed day, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $now.toFormat('dd/MM/yyyy') }}", rightValue: 03/05/2025, operator: *text_equals}]}}], Pay: *charge}}
   - {name: only on a day to come, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $now.toFormat('dd/MM/yyyy') }}", rightValue: 03/05/2099, operator: *text_equals}]}}], Pay: *charge}}
   - {name: records of a past day, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $json.day }}", rightValue: 03/05/2025, operator: *text_equals}]}}], Pay: *charge}}
   - {name: a past date in JSON, fires: warning, says: same past date, nodes: {T: *daily, Ask: [httpRequest 4.2, {<<: *json_post, jsonBody: '={"id": {{ $json.id }}, "due": "2025-03-04"}'}]}}

@@ -2,7 +2,8 @@
 _stakes:
   - &random_hook [webhook 2, {httpMethod: POST, path: 0f8fad5b-d9cb-469f-a165-70867728950e}]
   - &by_id {operation: select, table: people, where: {values: [{column: id, value: "={{ $json.id }}"}]}}
-  - &person [postgres 2.5, *by_id, {alwaysOutputData: true}]
+  - &by_phone {operation: select, table: people, where: {values: [{column: phone, value: "={{ $json.phone }}"}]}}
+  - &person [postgres 2.5, *by_phone, {alwaysOutputData: true}]
   - &add_row [googleSheets 4.5, {operation: append, documentId: doc, sheetName: Log, columns: {value: {who: "={{ $json.name }}"}}}]
   - &echo [respondToWebhook 1.1, {respondWith: text, responseBody: "={{ $json.total }}"}]
   - &post_title [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/notes", sendBody: true, specifyBody: json, jsonBody: '={"text": "{{ $json.title }}"}'}]
@@ -30,7 +31,7 @@ hollow-item-written:
 
 unauthenticated-webhook:
   - {name: a random path that only starts a mailing, fires: note, nodes: {T: *random_hook, Rows: *rows, Mail: *mail}}
-  - {name: a random path that picks the recipient, fires: warning, nodes: {T: *random_hook, Mail: [gmail 2.1, {sendTo: "={{ $json.body.email }}"}]}}
+  - {name: a random path that picks the recipient, fires: note, nodes: {T: *random_hook, Mail: [gmail 2.1, {sendTo: "={{ $json.body.email }}"}]}}
 
 unanswered-caller:
   - {name: another kind of event is only stored, fires: note, nodes: {T: *hook_by_step, Kind: [if, {conditions: {string: [{value1: "={{ $json.body.type }}", value2: question}]}}], Get: *get, Reply: *echo, Keep: *insert}, wiring: &sorted "T > Kind > Get > Reply; Kind:1 > Keep"}
@@ -38,7 +39,7 @@ unanswered-caller:
   - {name: no reply holds a result, fires: note, nodes: {T: *hook_by_step, Kind: [if, {conditions: {string: [{value1: "={{ $json.body.plan }}", value2: gold}]}}], Get: *order, Reply: *ok, Keep: *insert}, wiring: *sorted}
 
 partial-completion:
-  - {name: a booking with no row, fires: warning, nodes: {T: *called, Book: *booking, Keep: *insert}}
+  - {name: a booking with no row, fires: note, nodes: {T: *called, Book: *booking, Keep: *insert}}
   - {name: a confirmed booking with no row, fires: note, nodes: {T: *called, Book: *booking, Text: *sms, Keep: *insert}}
 
 idle-trigger:

@@ -87,4 +87,4 @@ unanswered-caller:
   - {name: both routes reply, nodes: {T: *hook_by_step, Big: *is_big, Reply: *result, Refuse: *ok}, wiring: "T > Big > Reply; Big:1 > Refuse"}
   - {name: answered on a branch beside it, nodes: {T: *hook_by_step, Receipt: *ok, Big: *is_big, Reply: *result}, wiring: T > Receipt; T > Big > Reply}
   - {name: one route fails the run, nodes: {T: *hook_by_step, Big: *is_big, Reply: *result, Stop: stopAndError}, wiring: "T > Big > Reply; Big:1 > Stop"}
-  - {name: work that a miss leaves out, fires: warning, nodes: {T: *hook_by_step, Find: [postgres 2.5, {operation: select, table: people, where: {values: [{value: "={{ $json.body.id }}"}]}}], Put: *put, Reply: *result}}
+  - {name: work that a miss leaves out, fires: note, nodes: {T: *hook_by_step, Find: [postgres 2.5, {operation: select, table: people, where: {values: [{value: "={{ $json.body.id }}"}]}}], Put: *put, Reply: *result}}

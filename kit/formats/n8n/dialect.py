@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from kit.model.expr import UNKNOWN, Expr, Ref
+from kit.model.expr import UNKNOWN, Expr, Ref, lit
 from kit.syntax.symbolic import Data, Either, Native, Series, Stored, Thing, Value, either, key_name
 from kit.syntax.trace import Dialect, Trace
 
@@ -104,6 +104,12 @@ class Output(Thing):
         trace.need(self.step)
         return TracedItem(_data(trace, self.step, scope))
 
+    def has_run(self, trace: Trace) -> Expr:
+        trace.asked_executed = True
+        self.named.narrowed = True
+        _data(trace, self.step, "first")
+        return Expr("executed", (), self.step)
+
     def get(self, trace: Trace, name: str) -> Value:
         match name:
             case "item":
@@ -113,10 +119,9 @@ class Output(Thing):
             case "data":  # the old name for `json`
                 return self.get(trace, "json")
             case "isExecuted":
-                trace.asked_executed = True
-                self.named.narrowed = True
-                _data(trace, self.step, "first")
-                return Expr("executed", (), self.step)
+                return self.has_run(trace)
+            case "runIndex" if self.step:
+                return Expr("if", (self.has_run(trace), Expr("round"), lit(-1)))
             case "parameter" | "params":  # its settings, which are there whether or not it has run
                 self.named.narrowed = True
                 Data(trace, Ref(step=self.step, scope="first", guarded=True))

@@ -136,7 +136,7 @@ def _operation(node: Node, role: Role, known: catalogue.Entry | None) -> Operati
     returns_all = choices.get("returnAll") == "true"
     limit = choices.get("limit", "")
     sender = choices.get("fromEmail")
-    return Operation(
+    operation = Operation(
         resource=fixed(node.settings.get("resource")) or None,
         name=fixed(node.settings.get("operation")) or None,
         target=target,
@@ -144,11 +144,11 @@ def _operation(node: Node, role: Role, known: catalogue.Entry | None) -> Operati
         choices=choices,
         limit=int(limit) if limit.isdecimal() and not returns_all else None,
         returns_all=returns_all,
-        unfiltered=outputs.lists_every_row(node),
         default_limit=catalogue.default_limit(known, node.settings),
         ttl_seconds=number(choices["ttl"]) if "ttl" in choices else None,
         to_self=bool(sender) and sender in (target, choices.get("ccEmail")),
     )
+    return outputs.with_listing(operation, node)
 
 
 def _takes_whole_item(node: Node) -> bool:

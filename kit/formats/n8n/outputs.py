@@ -15,7 +15,7 @@ from kit.formats.n8n.expressions import fixed, parse
 from kit.formats.n8n.node import Node, Settings
 from kit.knowledge import table
 from kit.knowledge.vocabulary import suggests
-from kit.model import Role
+from kit.model import Operation, Role
 from kit.model.expr import Expr, Ref, lit, ref, refs
 from kit.model.shape import ANYTHING, TEXT, ItemShape, Slot, shape_of
 
@@ -29,6 +29,7 @@ CHAT_FIELD_SINCE = {"agent": 1.3, "chainLlm": 1.4, "chainRetrievalQa": 1.3}  # b
 class RowListing(Struct, frozen=True, forbid_unknown_fields=True):
     operations: list[str]
     narrowed_by: list[str]
+    per_item_since: float = 0
 
 
 class Outputs(Struct, frozen=True, forbid_unknown_fields=True):
@@ -47,6 +48,7 @@ class Outputs(Struct, frozen=True, forbid_unknown_fields=True):
     no_files: frozenset[str]
     file_settings: dict[str, str]
     named_values: dict[str, str]
+    equalities: frozenset[str]
 
 
 @cache
@@ -316,11 +318,25 @@ def turns_pages(node: Node) -> bool:
     return isinstance(paging, dict) and paging.get("paginationMode") != "off" and paging.get("maxRequests") != 1
 
 
-def lists_every_row(node: Node) -> bool:
-    listing = _known().listings.get(node.kind)
-    if listing is None or node.settings.get("operation") not in listing.operations:
-        return False
-    return not any(f'"{name}":' in node.text for name in listing.narrowed_by)
+def _named_rows(node: Node) -> Iterator[tuple[str, Any, Settings]]:
+    """Each row of a filter or a mapping, after the column that it names and the value that it gives."""
+    for group in (group for setting in node.given.values() for group in mapping(setting).values()):
+        for row in objects(group):
+            yield from (
+                (str(row[name]), row.get(value), row) for name, value in _known().named_values.items() if name in row
+            )
+
+
+def with_listing(operation: Operation, node: Node) -> Operation:
+    """An operation with what is known of how it lists a table, if it does."""
+    known = _known()
+    listing = known.listings.get(node.kind)
+    if listing is None or operation.name not in listing.operations:
+        return operation
+    if not any(f'"{name}":' in node.text for name in listing.narrowed_by):
+        return replace(operation, unfiltered=True, lists_once=node.version < listing.per_item_since)
+    equal = (column for column, _, row in _named_rows(node) if str(row.get("condition", "eq")) in known.equalities)
+    return replace(operation, matched=tuple(map(str.lower, equal)))
 
 
 def _conversation(node: Node) -> Slot:
@@ -337,10 +353,7 @@ def _conversation(node: Node) -> Slot:
 
 def _owners(node: Node) -> Iterator[Slot]:
     """A tool's filters and columns that say whose record it is."""
-    named = dict(mapping(dig(node.given, "columns", "value")))
-    for group in (group for setting in node.given.values() for group in mapping(setting).values()):
-        for row in objects(group):
-            named |= {str(row[name]): row.get(value) for name, value in _known().named_values.items() if name in row}
+    named = mapping(dig(node.given, "columns", "value")) | {column: value for column, value, _ in _named_rows(node)}
     yield from (Slot(name, "owner", parse(value)) for name, value in named.items() if suggests("owner_key", name))
 
 

@@ -126,6 +126,7 @@ def _served(how: TriggerKind, node: Node) -> Trigger:
         kind=how,
         authenticated=settings.get("authentication", "none") != "none" or bool(dig(settings, "options", "ipWhitelist")),
         reply=REPLIES.get(str(mode), "at-end"),
+        streams=mode == "streaming",
         method=fixed(settings.get("httpMethod", "GET" if node.kind == "webhook" else "POST")),
         path=path,
         address=f"/webhook/{path}" if path and how == "webhook" else "",
