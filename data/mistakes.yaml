@@ -269,6 +269,21 @@ overruled:
     {step} has {setting} that passes a field if it differs from one value, or equals another. The first test already
     passes all that the second does, so one of them is the wrong way round.
   repair: "Check “equals” and “does not equal” in each test of {step}, and whether all of them must hold or any."
+either_not:
+  rule: garbled-value
+  says: >-
+    {step} has {setting} that passes a field if it lacks one text or lacks another. Only a value that holds both is held
+    back, so each of the two gets through.
+  repair: "Have {step} ask that all of these tests hold, and not any one."
+no_braces:
+  rule: garbled-value
+  says: "{step} has an expression with no braces around it in {setting}, so it is used as text."
+  repair: "Put double braces around the expression in {step}."
+  silent: true
+padded_id:
+  rule: garbled-value
+  says: "{step} has a space before the id in {setting}. It is sent as part of the id, so nothing is found."
+  repair: "Remove the space before the expression in {step}."
 no_schema:
   rule: garbled-value
   says: >-

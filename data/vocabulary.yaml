@@ -28,6 +28,7 @@ recent: when(?::|%3A) since after\b start_?time ^top$ [?&]t=
 
 # Look-ups
 size: length$ ^count$ found$ exists$ empty$
+envelope: ^total(?:_?count|_?size)?$ ^results$ ^records$ ^hits$
 unique_key: ^_?id$ ^uuid$ ^e?mail$ phone ^username$
 lookup_key: (?:^|_)(?:id|uuid|key|name|nome|nombre|slug|chave)(?:_|$) ^e?mail$
 row_name: ^_?(?:uu)?id$ ^(?:key|chave|clave|slug|name|nome|nombre)$ vari[aá][bv]e?l ^setting ^config ^param

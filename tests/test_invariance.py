@@ -41,8 +41,9 @@ def test_a_reason_does_not_clear_an_agents_destructive_tool():
         node("Chat", "ai.chatTrigger"),
         node("Agent", "ai.agent", 2),
         node("Drop", "airtableTool", 2.1, operation="deleteRecord", base="app1", table="tbl1", id="rec1"),
+        node("Model", "ai.lmChatOpenAi", 1.2, model="future-model"),
     ]
-    document = export(nodes, "Chat > Agent; Drop =ai_tool> Agent")
+    document = export(nodes, "Chat > Agent; Drop =ai_tool> Agent; Model =ai_languageModel> Agent")
     verdict, findings = judged(document, steps={"Drop": {"reason": "it cancels the order for good"}})
     assert verdict == "go with conditions"
     assert ("agent-destructive-tool", "warning", "Drop") in findings

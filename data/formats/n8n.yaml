@@ -26,6 +26,9 @@ triggers:
   # Their source never sends an event again.
   deliver_once:
     [localFileTrigger, emailReadImap, postgresTrigger, redisTrigger, sseTrigger, n8nTrigger, workflowTrigger, mcpTrigger]
+  # With one of these under “Delete From Queue When”, a failed run puts its message back, unless the queue has a limit.
+  requeue_modes: [executionFinishesSuccessfully, laterMessageNode]
+  requeue_limits: [x-delivery-limit]
   # The first of these that is set lists the events.
   event_settings: [events, event, updates, trigger, topic, firesOn, triggerOn, action]
   # With any of these set, the trigger leaves out some events itself.
@@ -47,6 +50,9 @@ models:
   prompted: [agent, agentTool, chainLlm, chainSummarization, chainRetrievalQa, openAiAssistant]
   # So do these, and they hold its output to a schema or a fixed list.
   held_to_shape: [informationExtractor, textClassifier, sentimentAnalysis]
+  # Those of them that can be given tools, and those that name their model themselves.
+  agents: [agent, agentTool]
+  own_model: [openAiAssistant]
   name_settings: [model, modelId, modelName, chatModel]
 
 # Settings that name a table, sheet, folder, channel or recipient. A step's target joins them in this order.
@@ -167,8 +173,12 @@ harmless_names:
 # mistakes.yaml.
 wrong_forms:
   whatsApp: [{name: template, pattern: '^=?\w+(?: \||\| )', mistake: padded}]
-  gmail: &header_line [{name: subject, pattern: 'json\.headers\.subject ?\}\}', mistake: header_line}]
-  emailSend: *header_line
+  gmail:
+    - &header_line {name: subject, pattern: 'json\.headers\.subject ?\}\}', mistake: header_line}
+    - &padded_id {name: messageId, pattern: '^= +\{\{', mistake: padded_id}
+  emailSend: [*header_line]
+  googleDrive: [{<<: *padded_id, name: fileId}, {<<: *padded_id, name: folderId}]
+  googleCalendar: [{<<: *padded_id, name: eventId}]
   lmChatOpenAi: &embeds [{name: model, pattern: '^[^={]*embed', mistake: wrong_model}]
   lmChatOllama: *embeds
   lmOllama: *embeds
@@ -177,7 +187,9 @@ wrong_forms:
   embeddingsOpenAi: [{name: model, pattern: '^gpt-\d', mistake: wrong_model}]
   embeddingsGoogleGemini: [{name: modelName, pattern: '^models/gemini-[\d.]+-(?:flash|pro)', mistake: wrong_model}]
   slack: [{name: blocksUi, pattern: '^=?\s*\[', mistake: bare_list}]
-  dateTime: [{name: customFormat, pattern: '^yyyy-MM-dd[^aA{]*hh:[^aA{]*$|YY|MM[-/]DD|DD[-/]MM|y[-/]mm|mm[-/][dy]|HH:MM', mistake: date_format}]
+  dateTime:
+    - {name: customFormat, pattern: '^yyyy-MM-dd[^aA{]*hh:[^aA{]*$|YY|MM[-/]DD|DD[-/]MM|y[-/]mm|mm[-/][dy]|HH:MM', mistake: date_format}
+    - {name: toFormat, pattern: '[Hh]:MM|Y[-/]mm|mm[-/][DY]', mistake: date_format}  # version 1 has other letters
   httpRequest: [{name: url, pattern: '=(?<=\w=)(?:\+[\d{]|\{\{ ?["'']\+\d{0,3}["''])', mistake: raw_plus}]
 
 # Requests that a well-known API refuses or cuts short, by its maker's documentation. The address holds `at`, and `show` is as in

@@ -15,6 +15,8 @@ outlines:
     [update_id, message, edited_message, channel_post, edited_channel_post, callback_query, inline_query, poll,
      pre_checkout_query, shipping_query, chosen_inline_result, poll_answer, my_chat_member, chat_member,
      chat_join_request, message_reaction, business_message]
+  rabbitmqTrigger: [content, fields, properties]
+  stripeTrigger: [id, object, type, data, created, api_version, livemode, pending_webhooks, request, account, context]
   githubTrigger: [body, headers, query]
   emailReadImap: [textHtml, textPlain, metadata, attributes, cc, date, from, subject, to]
   executeCommand: {exitCode: text, stdout: text, stderr: text}
@@ -60,6 +62,7 @@ outlines:
 # With one of these settings, a node's outline does not hold.
 reshaped_by:
   emailReadImap: [format]
+  rabbitmqTrigger: [onlyContent]
   openAi: [simplify]
   anthropic: [simplify]
   googleGemini: [simplify]
@@ -79,6 +82,12 @@ listings:
   mySql: {operations: [select], narrowed_by: [where]}
   supabase: {operations: [getAll], narrowed_by: [keyName, filterString]}
   dataTable: {operations: [get], narrowed_by: [conditions]}
+
+# A GET whose path holds one of `at` is answered with a bare list of rows, as by Supabase and any other PostgREST, unless
+# its settings hold one of the other texts.
+bare_lists:
+  at: [/rest/v1/]
+  unless: [/rpc/, pgrst.object, '"fullResponse":true', '"responseFormat":"text"', '"responseFormat":"file"']
 
 # What a mail from Gmail has only once Simplify is switched off, and only while it is on.
 whole_mail: [text, html, textAsHtml, headers, from, to, subject, date, messageId, body]
@@ -110,7 +119,7 @@ add_nothing:
    merge, compareDatasets]
 
 # These may hand on files. So may any node that is not in `outlines` or `no_files`.
-with_files: [webhook, telegramTrigger, telegram, emailReadImap, convertToFile, extractFromFile]
+with_files: [webhook, rabbitmqTrigger, telegramTrigger, telegram, emailReadImap, convertToFile, extractFromFile]
 no_files: [googleSheets, postgres, mySql, microsoftSql, supabase, dataTable, redis, rssFeedRead, hubspot, informationExtractor]
 
 # Settings that name a file of the incoming item, in the nodes and operations that cannot work without it.

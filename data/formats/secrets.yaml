@@ -22,12 +22,12 @@ tokens:
 
 # Secrets known by their name. A name is looked for only where one of these occurs.
 hints: [key, token, secret, auth, appid, hottok, segredo, chave, clave, chiave, private]
-# The same, for names whose values may be as short as 8 characters. Any other has 16 or more.
-password_hints: [passw, senha, contrase, kennwort]
+# The same, for names whose values may be as short as 8 characters. An API key has 12 or more, and any other 16.
+password_hints: [passw, passcode, senha, contrase, kennwort]
 # How a secret's name ends.
 names:
-  [token, secret, password, passwd, authorization, authentication, auth, hottok, segredo, secreto, senha, contraseña,
-   contrasena, passwort, kennwort]
+  [token, secret, password, passwd, passcode, authorization, authentication, auth, hottok, segredo, secreto, senha,
+   contraseña, contrasena, passwort, kennwort]
 # Words that make a secret of a `key` that follows them.
 key_kinds:
   [api, access, secret, private, subscription, auth, license, master, app, client, service, admin, system, notify,

@@ -66,7 +66,8 @@ def _with_settings(step: Step, found: Effect) -> Effect:
     """An effect with what the step's own settings add, whoever classified it."""
     service, items = tables.named(found.system) or steps.NOBODY, step.items
     family, added = "database" if step.sql else service.family, traits.of_step(step, found)
-    if family == found.family and not (added or step.operation.target or items.never_empty) and items.many is None:
+    says_how_many = items.never_empty or items.bare_list or items.many is not None
+    if family == found.family and not (added or step.operation.target or says_how_many):
         return found
     return replace(
         found,
@@ -74,7 +75,7 @@ def _with_settings(step: Step, found: Effect) -> Effect:
         traits=found.traits | added,
         target=found.target or step.operation.target,
         many=found.many if items.many is None else items.many,
-        may_be_empty=found.may_be_empty and not items.never_empty,
+        may_be_empty=(found.may_be_empty or items.bare_list) and not items.never_empty,
     )
 
 

@@ -82,11 +82,13 @@ def _firsts(step: Step) -> list[Ref]:
 
 
 def _runs_over(analysis: Analysis, name: str, source: str) -> bool:
-    """Whether a step hands on the items of a list, or is a model that is asked about each of them."""
+    """Whether a step hands on the items of a list or a poll, or is a model that is asked about each of them."""
     count, flow = analysis.items.counts.made(name), analysis.flow
-    if count.size != "unknown" or name not in analysis.models or name not in flow.later(source):
+    if count.size != "unknown" or name not in flow.after[source]:
         return count.of == source
-    return analysis.items.together(name) and not analysis.workflow[name].items.once
+    step, is_polled = analysis.workflow[name], source in analysis.triggers("poll")
+    follows = step in analysis.models or (is_polled and not collapses(step))
+    return (is_polled and name == source) or (follows and analysis.items.together(name) and not step.items.once)
 
 
 def _leads_with_one(analysis: Analysis, source: str) -> bool:

@@ -181,7 +181,7 @@ def only_starts(analysis: Analysis, trigger: Step) -> bool:
     """Whether a webhook is a mere start button: no step reads what its caller sends, or could take that whole."""
     if trigger not in analysis.triggers("webhook") or analysis.workflow.declared:
         return False
-    takers = analysis.having("write", "unknown") & analysis.flow.later(trigger.name)
+    takers = (analysis.having("write", "unknown") | analysis.role("call")) & analysis.flow.later(trigger.name)
     unmapped = (step for step in takers if not step.call and not step.items.reads)
     if any(trigger in analysis.lineage.given(step.name) for step in unmapped):
         return False

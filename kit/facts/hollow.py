@@ -203,7 +203,7 @@ def _is_one_detail(analysis: Analysis, hollow: Hollow) -> bool:
 
 
 def _lacks_only_its_target(analysis: Analysis, hollow: Hollow) -> bool:
-    """Whether a write takes only its record's id or its recipient from the result. With none, nothing wrong is done."""
+    """Whether a change takes its record's id from the result, or a write only its address, and so goes nowhere."""
     user, kind = hollow.user, analysis.effects[hollow.user.name].kind
     if hollow.kind == "no file":
         return False
@@ -211,7 +211,7 @@ def _lacks_only_its_target(analysis: Analysis, hollow: Hollow) -> bool:
     if needing and all(suggests("addressee", name) or name == "url" for name in needing) and hollow.kind == "error":
         return True
     reads = list(_needed_reads(analysis, user, hollow.source)) if kind in ("update", "delete") else []
-    return bool(reads) and all(suggests("row_id", *read.path[-1:]) for read in reads)
+    return any(suggests("row_id", *read.path[-1:]) for read in reads)
 
 
 def is_slight(analysis: Analysis, hollow: Hollow) -> bool:

@@ -1,7 +1,6 @@
 """What is on the canvas and can never run: writes that no trigger leads to, and triggers that start nothing."""
 
 from collections.abc import Iterator
-from itertools import filterfalse
 
 from msgspec import Struct
 
@@ -14,6 +13,7 @@ ATTENDED = ("manual", "error")  # triggers that are not how a workflow usually s
 
 class IdleWrites(Struct, frozen=True):
     meant: tuple[str, ...] = ()  # they look meant to run
+    tied_in: tuple[str, ...] = ()  # they read from the run or lead into it, beside other work that does run
     left_over: tuple[str, ...] = ()
 
 
@@ -104,16 +104,20 @@ def idle_writes(analysis: Analysis) -> IdleWrites:
     wired_in = set(feeding(analysis, *flow.place))
 
     def is_meant(name: str) -> bool:
-        if name in parked or analysis.effects[name].traits & {"chat_memory", "sets_up"}:
-            return False
         if analysis.effects[name].kind == "bill":
             return lacks_work or sum(step.disabled for step in workflow.steps) < MANY_OFF
-        if lacks_work:
-            return not _is_hand_tool(analysis)
-        is_tied_in = name in wired_in or _belongs_to_run(analysis, writes[name])
-        return is_tied_in and not _is_replaced(analysis, writes[name])
+        return lacks_work and not _is_hand_tool(analysis)
 
-    return IdleWrites(tuple(filter(is_meant, writes)), tuple(filterfalse(is_meant, writes)))
+    def is_tied_in(name: str) -> bool:
+        is_linked = name in wired_in or _belongs_to_run(analysis, writes[name])
+        return is_linked and not lacks_work and not _is_replaced(analysis, writes[name])
+
+    meant, tied_in, left_over = list[str](), list[str](), list[str]()
+    for name in writes:
+        is_work = name not in parked and not analysis.effects[name].traits & {"chat_memory", "sets_up"}
+        group = meant if is_work and is_meant(name) else tied_in if is_work and is_tied_in(name) else left_over
+        group.append(name)
+    return IdleWrites(tuple(meant), tuple(tied_in), tuple(left_over))
 
 
 def stray_tools(analysis: Analysis) -> Iterator[tuple[Step, Step]]:

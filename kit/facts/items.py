@@ -80,6 +80,11 @@ def _picks_by_name(step: Step) -> bool:
     return suggests("unique_key", *own[0].path[-1:]) or (own[0].path == ("name",) and test.args[1].op == "lit")
 
 
+def _reads_envelope(test: Step) -> bool:
+    """Whether a test looks into a search's reply for its results or their number, which shows it to be one item."""
+    return any(read.step is None and suggests("envelope", *read.path[:1]) for read in test.items.reads)
+
+
 class Items:
     def __init__(
         self,
@@ -134,10 +139,13 @@ class Items:
 
     def _may_list(self, step: Step, effect: Effect) -> bool:
         """Whether a call's reply may be a list, though no table says so. A loop straight after it suggests as much."""
-        if effect.effect == "unknown" or (step.call and effect.effect != "write"):
-            return True
-        onward = self._flow.forward(self._flow.out[step.name]) if effect.effect != "none" else ()
-        return any(self._flow.workflow[edge.target].role == "loop" for edge in onward)
+        if effect.effect == "none":
+            return False
+        onward = [self._flow.workflow[edge.target] for edge in self._flow.forward(self._flow.out[step.name])]
+        if step.call and step.call.method == "POST" and any(_reads_envelope(each) for each in onward if each.routes):
+            return False
+        may_list = effect.effect == "unknown" or (step.call and effect.effect != "write")
+        return bool(may_list) or any(each.role == "loop" for each in onward)
 
     def _child_yields(self, step: Step, child: Child) -> Yield:
         if not child.waits:

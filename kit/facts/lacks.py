@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 
 from msgspec import Struct
 
-from kit.facts import routes
+from kit.facts import harm, routes
 from kit.facts.analysis import Analysis, fact
 from kit.facts.lineage import fields_set, hands_on, reads_of
 from kit.facts.shapes import Shapes, shapes
@@ -206,8 +206,17 @@ def _may_fetch_file(analysis: Analysis, request: Step) -> bool:
     return not any(read.step == request.name for read in reads)
 
 
+def _sends_chat_message(analysis: Analysis, step: Step) -> bool:
+    return step.role == "action" and step.items.output is ANYTHING and harm.is_chat_message(analysis, step)
+
+
 def _never_told(analysis: Analysis, request: Step, name: str) -> bool:
-    """Whether a request comes after the step that coined a field, and shows the service neither it nor its item."""
+    """Whether a request comes after the step that coined a field, and shows the service neither it nor its item.
+
+    The receipt for a chat message holds none of the fields that its text was made from.
+    """
+    if _sends_chat_message(analysis, request):
+        return is_coined_before(analysis, request, name)
     if not request.call or name.encode() in request.settings or not all(read.path for read in request.items.reads):
         return False
     return is_coined_before(analysis, request, name) and not _may_fetch_file(analysis, request)
@@ -267,7 +276,9 @@ def _given_replies(analysis: Analysis) -> Container[str]:
     """The steps that a request's reply or a table's row reaches as it came."""
     flow, reached, has_payload = analysis.flow, set[str](), bool(analysis.triggers("webhook"))
     pending = [
-        step for step in analysis.role("action") if step.call or (has_payload and _replaces_item(analysis, step))
+        step
+        for step in analysis.role("action")
+        if step.call or _sends_chat_message(analysis, step) or (has_payload and _replaces_item(analysis, step))
     ]
     while pending:
         for edge in flow.out[pending.pop().name]:

@@ -115,9 +115,7 @@ def _of_step(analysis: Analysis, step: Step, path: tuple[str, ...], prose: bool)
     if step in analysis.models:
         held = step.model is not None and step.model.validated and suggests("identifier", *path[-1:])
         return None if held else "model"
-    fetches = prose and step in analysis.having("read", "metered") | (
-        analysis.having("unknown") & analysis.role("action")
-    )
+    fetches = prose and step in analysis.having("read", "metered") | (analysis.role("action") - analysis.writes)
     return "store" if fetches or (prose and _repacks(analysis, step)) else None
 
 
@@ -271,6 +269,12 @@ def words_in(analysis: Analysis, step: Step, value: Expr, purpose: Purpose | Non
     """All the free text that reaches a value at a step. In a statement, so does all that a known caller puts there."""
     found = _Search(analysis, step.name, value, with_prompts=True, into_host=purpose == "host").found()
     return [words for words in found if purpose in STATEMENTS or words.author != "caller"]
+
+
+def is_only_a_name(words: Words) -> bool:
+    """Whether text is a person's or a thing's name, which is short and seldom holds a quotation mark."""
+    field = words.path[-1:]
+    return words.author != "model" and (suggests("own_name", *field) or suggests("typed_name", *field))
 
 
 def outsider(words: Words) -> Words | None:

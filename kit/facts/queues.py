@@ -141,7 +141,12 @@ def _is_mark(analysis: Analysis, source: Step, mark: Step, work: Step) -> bool:
     if _keeps_item_open(analysis, mark):
         return False
     if effect.stores and mark in analysis.lineage.behind(source.name):  # a list of ids already seen
-        return effect.family == "database" and (0 < len(mark.items.fields or ()) <= 2 or "overwrites" in effect.traits)
+        is_apart = effect.system != analysis.effects[work.name].system
+        return (
+            is_apart
+            and effect.family == "database"
+            and (0 < len(mark.items.fields or ()) <= 2 or "overwrites" in effect.traits)
+        )
     if source.call and "{}" in source.call.path.partition("?")[0] and not analysis.effects[source.name].many:
         return False  # it fetches one document in order to edit it, and picks no work
     if effect.kind == "create" or not (source.trigger or source in analysis.reached_by("schedule", "manual")):

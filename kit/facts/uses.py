@@ -49,9 +49,17 @@ def _made_from(step: Step, reads: list[Ref]) -> list[tuple[Step, str]]:
     return [(step, name.partition(".")[0]) for name, value in fields if any(read in reads for read in refs(value))]
 
 
+def _only_copies(step: Step, read: Ref) -> bool:
+    if not step.code:
+        return step.role == "transform"
+    program = step.code.program
+    calls = program.reach.calls if program.reach else ()
+    return program.keeps_fields is not None and not any(read in refs(value) for value in (*program.tests, *calls))
+
+
 def comes_to_nothing(analysis: Analysis, step: Step, read: Ref) -> bool:
-    """Whether a transform only copies a read into fields that no later step makes any use of."""
-    pending = _made_from(step, [read]) if step.role == "transform" and not analysis.flow.back else []
+    """Whether a transform or a program only copies a read into fields that no later step makes any use of."""
+    pending = _made_from(step, [read]) if _only_copies(step, read) and not analysis.flow.back else []
     seen = {(setter.name, field) for setter, field in pending}
     while pending:
         for taker, reads in _takers(analysis, *pending.pop()):

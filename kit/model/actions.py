@@ -27,6 +27,7 @@ class Trigger(Struct, frozen=True, kw_only=True):
     hours: tuple[int, ...] = ()  # of the local day, for a schedule that fires at set hours
     narrowed: bool = False  # it leaves out some events itself, by author, column or search
     delivers_once: bool = False  # its source never sends an event again
+    requeues: bool = False  # a failed run puts its message straight back in the queue, with no limit that shows
 
 
 class Join(Struct, frozen=True, kw_only=True):

@@ -48,7 +48,7 @@ Mistake = Literal[  # data/mistakes.yaml says what each is
     "no_parameters", "plain_http", "unknown_name", "no_json", "bare_list", "json_as_text", "code_syntax",
     "no_times", "form_only", "no_version", "no_such_method", "raw_plus", "overruled", "past_day", "always_first",
     "shut_down", "no_match_value", "no_schema", "all_for_each", "list_for_each", "first_in_loop", "old_python",
-    "no_comparison", "wrong_model", "header_line", "open_only",
+    "no_comparison", "wrong_model", "header_line", "open_only", "either_not", "no_braces", "padded_id",
 ]  # fmt: skip
 
 
@@ -100,6 +100,8 @@ class ModelUse(Struct, frozen=True, kw_only=True):
     max_tokens: int | None = None
     validated: bool = False  # the output is held to a schema or a fixed list
     writes_json: bool = False  # the output is JSON, of any shape
+    borrowed: bool = False  # it has no model of its own, and calls one that is wired to it
+    is_agent: bool = False  # it can be given tools
     own_server: bool = False  # it is called at an address of the user's choice, whatever its name says
     prompt: str = ""  # PRIVATE
 
@@ -129,6 +131,7 @@ class ItemUse(Struct, frozen=True, kw_only=True, gc=False):
     per_item: bool = False  # code or a query that runs for each item, where it would otherwise take them all
     always_output: bool = False  # emits an empty item rather than none
     never_empty: bool = False  # with no result it reports its success as an item, whatever it is set to
+    bare_list: bool = False  # its reply is a bare list, so that an empty one leaves no item
     many: bool | None = None  # whether the platform fans its results out, where a setting says so
     only_tool: bool = False  # it works only when an agent calls it
     asks_person: bool = False  # it waits for what someone types

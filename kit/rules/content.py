@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from kit.base.words import count, names, quoted
+from kit.facts.agents import idle_tools
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended, unknown_here
 from kit.facts.idle import fruitless, idle_triggers, idle_writes, stores_nothing, stray_tools
@@ -62,7 +63,7 @@ def not_reviewed(analysis: Analysis) -> Iterator[Hit]:
 @rule(
     "unreachable-step",
     repair="Connect {step} where it belongs. If it is left over, delete it or switch it off.",
-    tool="Connect {step} to the agent's input for tools.",
+    tool="Connect {step} to the agent's input for tools, and leave it switched on.",
     off="Switch {step} on again. If its route is no longer needed, switch that off at its start.",
     done_when="Every write that is switched on can be reached from a trigger.",
 )
@@ -71,11 +72,12 @@ def unreachable(analysis: Analysis) -> Iterator[Hit]:
 
     No working trigger leads to it, so it does not happen, and nothing about it was checked. It is a warning where it
     looks meant to run: the workflow makes no other write (and is neither a chat nor only run by hand), its only trigger
-    leads nowhere, the write moves money, or it leads on to steps that do run, or reads from them. Otherwise it is taken
-    for a leftover, and is a note. So is one whose place a write of the same kind has taken, one whose trigger is
-    switched off beside one that works, a chat's memory, and a statement that sets a table up. In a damaged file, which
-    has its own warning and is the likely cause, it is a note that rules out a plain go. In a workflow that is on, a
-    route whose only store is off is a warning. So is a tool that is wired into its agent as an ordinary step.
+    leads nowhere, or the write moves money. One that leads on to steps that do run, or reads from them, is a note that
+    rules out a plain go. So is any in a damaged file, which has its own warning and is the likely cause. Otherwise it
+    is taken for a leftover, and is a plain note. So is one whose place a write of the same kind has taken, one whose
+    trigger is switched off beside one that works, a chat's memory, and a statement that sets a table up. In a workflow
+    that is on, a route whose only store is off is a warning. So is a tool that is wired into its agent as an ordinary
+    step, and an agent's only tool if that is unwired or off.
     """
     for step in analysis.flow.every - analysis.enabled if analysis.workflow.active else ():
         if stores_nothing(analysis, step) and step in unattended(analysis):
@@ -84,12 +86,17 @@ def unreachable(analysis: Analysis) -> Iterator[Hit]:
     for tool, agent in stray_tools(analysis):
         text = f"{quoted(tool.name)} is wired into {quoted(agent.name)} as a step before it, and not as its tool. "
         yield Hit(tool.name, "warning", f"{text}The agent can never use it.", variant="tool", anywhere=True)
+    for tool, agent in idle_tools(analysis) if analysis.workflow.active else ():
+        text = f"{quoted(tool.name)} is {'switched off' if tool.disabled else 'wired to nothing'}, and "
+        text += f"{quoted(agent.name)} has no other tool. It answers without what that would find or do."
+        yield Hit(tool.name, "warning", text, confidence="medium", variant="tool", anywhere=True)
     idle = idle_writes(analysis)
-    if steps := [*idle.meant, *idle.left_over]:
+    if steps := [*idle.meant, *idle.tied_in, *idle.left_over]:
         text = f"No working trigger leads to {names(steps)}, so {'they never run' if steps[1:] else 'it never runs'}."
         damaged = analysis.workflow.damaged
         severity: Severity = "warning" if idle.meant and not damaged else "note"
-        yield Hit(steps[0], severity, text, also=steps, anywhere=True, open_question=bool(idle.meant) and damaged)
+        unsure = severity == "note" and bool(idle.meant or idle.tied_in)
+        yield Hit(steps[0], severity, text, also=steps, anywhere=True, open_question=unsure)
 
 
 def _is_run_by_hand(analysis: Analysis) -> bool:

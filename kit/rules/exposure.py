@@ -187,10 +187,11 @@ def open_paid(analysis: Analysis) -> Iterator[Hit]:
 
 
 def _strangers_choose(analysis: Analysis, step: Step, topic: str) -> bool:
-    """Whether a stranger's text reaches one of a step's settings that are named for some topic."""
+    """Whether a stranger's text, beyond a name, reaches one of a step's settings that are named for some topic."""
     values = {**step.items.computed, **(step.items.fields or {})}
     named = (value for name, value in values.items() if suggests(topic, name.rpartition(".")[2]))
-    return any(words.author == "stranger" for value in named for words in origins.words_in(analysis, step, value))
+    found = (words for value in named for words in origins.words_in(analysis, step, value))
+    return any(words.author == "stranger" and not origins.is_only_a_name(words) for words in found)
 
 
 def _relay(analysis: Analysis, door: Step, reach: StepSet) -> tuple[Step, str] | None:
@@ -211,6 +212,8 @@ def _excuse(analysis: Analysis, door: Step, step: Step) -> str:
     effect = analysis.effects[step.name]
     if effect.kind == "bill" or effect.access or step in analysis.flow.unit[door.name]:
         return ""
+    if effect.kind != "delete" and (hurdle := _hurdle(analysis, door.name, step)):
+        return f"They would also need {hurdle}."
     if effect.kind in ("send", "delete") and not _has_random_path(door):
         return ""
     if effect.kind == "delete" and _takes_request(analysis, door.name, step):
@@ -255,12 +258,12 @@ def unauthenticated(analysis: Analysis) -> Iterator[Hit]:
     """Anyone with the address can make the workflow write.
 
     The webhook has no authentication, and no step checks a signature or token before a write. A gateway in front of it
-    is not visible in an export: if there is one, record an exception. With a random path, or if nothing that the caller
-    sends is used, it is a note that rules out a plain go. A message to outsiders needs the random path, a
-    deletion needs both, and neither excuses money, access or a tool server. Any message is a warning if the caller
-    chooses recipient and text, and so is a notice to the team whose text comes in by a path that is not random. A form
-    is meant to be open, unless it sends messages to a whole list. A webhook whose path is not random counts too if it
-    replies with people's stored details.
+    is not visible in an export: if there is one, record an exception. It is a note that rules out a plain go with a
+    random path, if the caller must know an id that the workflow fetches or lets in, or if nothing that the caller sends
+    is used. The last alone excuses no message to outsiders. A deletion needs the first and the last, and nothing
+    excuses money, access or a tool server. Any message is a warning if the caller chooses recipient and text, and so is
+    a notice to the team whose text comes in by a path that is not random. A form is meant to be open, unless it sends
+    messages to a whole list. A webhook whose path is not random counts too if it replies with people's stored details.
     """
     for door, reach in open_doors(analysis, "webhook").items():
         if (step := _most_abusable(analysis, reach)) and not _paid(analysis, door, reach):

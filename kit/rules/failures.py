@@ -41,6 +41,16 @@ def _reports_error(analysis: Analysis, step: Step) -> bool:
     return any(analysis.flow.exclusive(step.name, other.name) for other in analysis.writes)
 
 
+def _is_afterthought(analysis: Analysis, step: Step) -> bool:
+    """Whether a run's last write only adds a log row or a count, after its real work is done in another service."""
+    effect, flow = analysis.effects[step.name], analysis.flow
+    keeps_tally = effect.kind == "update" or (effect.kind == "create" and "spreadsheet" in effect.traits)
+    if not keeps_tally or effect.repeat != "duplicates" or flow.later(step.name) & analysis.writes:
+        return False
+    done = flow.must_precede(step.name) & harm.business(analysis)
+    return any(analysis.effects[each.name].system != effect.system for each in done)
+
+
 def _loss(analysis: Analysis, step: Step) -> Severity:
     """Tidying up and a log may fail. A notice or a log matters if it is all that the workflow does."""
     effect = analysis.effects[step.name]
@@ -51,6 +61,8 @@ def _loss(analysis: Analysis, step: Step) -> Severity:
         return "note"  # the route may be among what could not be read
     skips_label = effect.thing == "label" and analysis.flow.error_edges(step.name)
     if skips_label or harm.is_courtesy(analysis, step) or _reports_error(analysis, step):
+        return "note"
+    if step.failure.on_error == "continue" and _is_afterthought(analysis, step):
         return "note"
     only_write = len(analysis.writes) == 1
     if analysis.has(step, "aside") and (not only_write or analysis.models):
@@ -111,8 +123,8 @@ def swallowed(analysis: Analysis) -> Iterator[Hit]:
     said of every write, of a model call on which a write or a reply depends, of any step whose error route drops the
     item before a write, and of a read whose failure is answered as "none found". A test for one kind of error does not
     cover the others. Reading the result back and trying again does. A log line, a reaction, a report of an error, a
-    fixed “one moment” before the real answer, a label with an error route and tidying up may fail, and are notes.
-    There is one finding for the writes to each service.
+    fixed “one moment” before the real answer, a label with an error route, a last row or count after the real work,
+    and tidying up may fail, and are notes. There is one finding for the writes to each service.
     """
     alike: dict[tuple[object, ...], list[Step]] = {}
     for step in (

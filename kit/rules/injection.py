@@ -94,7 +94,7 @@ def _severity(slot: Slot, words: Words) -> Severity:
     """Whoever can reach a shell or a database from outside has it."""
     author, door = origins.outsider(words), words.step.trigger
     if words.author == "caller":
-        return "note"
+        return "note" if slot.purpose == "formula" else "warning"
     is_id = suggests("any_id", *words.path[-1:])
     adds_little = slot.purpose == "recipient" or (slot.purpose == "formula" and is_id)
     if adds_little and door and suggests("random_path", door.path):
@@ -124,8 +124,8 @@ def text_becomes_command(analysis: Analysis) -> Iterator[Hit]:
     replacing something harmless, does not. It is an error when outsiders reach a shell or a database. There is one
     finding for each source and kind of use. A stranger's text between `%` signs counts if a write acts on the matches.
     A recipient, or an id in a search filter, is a note if it comes in by a random path. A login does not end the trail:
-    any other value but an id or a number that a known caller puts into SQL, a command or a filter is a note that rules
-    out a plain go.
+    any value but an id or a number that a known caller puts into SQL or a command is a warning, and in a filter it is a
+    note that rules out a plain go.
     """
     by_cause: dict[object, list[tuple[Step, Slot, Words]]] = {}
     for step, slot, found in _pasted(analysis, *HARMS):
@@ -143,7 +143,7 @@ def text_becomes_command(analysis: Analysis) -> Iterator[Hit]:
             "medium" if words.author == "model" else "high",
             [each[0].name for each in cause],
             "" if slot.purpose == "sql" else slot.purpose,
-            open_question=words.author == "caller",
+            open_question=words.author == "caller" and slot.purpose == "formula",
         )
     searches = list(origins.wildcard_searches(analysis))
     for step, setting, words, write in searches[:1]:
@@ -162,12 +162,6 @@ def _may_break(slot: Slot, words: Words) -> bool:
     """Whether text is free, by the name of its field or of the place where it is pasted."""
     is_name = words.author in ("stranger", "sender") and suggests("typed_name", *words.path[-1:])
     return words.prose or is_name or (slot.prose and _is_typed(words))
-
-
-def _is_only_a_name(words: Words) -> bool:
-    """Whether text is a person's or a thing's name, which seldom holds a quotation mark and never a line break."""
-    field = words.path[-1:]
-    return words.author != "model" and (suggests("own_name", *field) or suggests("typed_name", *field))
 
 
 def _never_parses(analysis: Analysis, step: Step) -> bool:
@@ -196,7 +190,7 @@ def unescaped_json(analysis: Analysis) -> Iterator[Hit]:
             table = place(words.analysis, words.step) if words.author == "store" else None
             by_cause.setdefault(table or words.entry, []).append((step, slot, words))
     for cause in by_cause.values():
-        free = [each for each in cause if not _is_only_a_name(each[2])]
+        free = [each for each in cause if not origins.is_only_a_name(each[2])]
         step, slot, words = (free or cause)[0]
         text = (
             f"{setting_of(step, slot.setting)} has {_whose(analysis, words)} between quotes, unescaped. "

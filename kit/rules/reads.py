@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from kit.base.words import names, quoted
 from kit.errors import nearest
-from kit.facts import blanks, harm, hollow, references, shapes, uses
+from kit.facts import agents, blanks, harm, hollow, references, shapes, uses
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended
-from kit.facts.lacks import Lack, lacks
+from kit.facts.lacks import Lack, goes_astray, lacks
 from kit.facts.lineage import fields_set
 from kit.facts.references import Dangling
 from kit.knowledge.vocabulary import suggests
@@ -147,12 +147,21 @@ def _is_one_slot(analysis: Analysis, lack: Lack) -> bool:
     return sum(found.read(step.name, read).missing(read.path) is None for read in slots) >= (1 if tested else 2)
 
 
+def _is_one_of_several_tests(analysis: Analysis, lack: Lack) -> bool:
+    """Whether a test that finds nothing is joined by “or” with one that can still hold."""
+    found, step = shapes.shapes(analysis, lack.start), lack.step
+    choices = (refs(route.when) for route in step.routes if route.when and route.when.op == "or")
+    reads = (read for choice in choices if lack.read in choice for read in choice)
+    return any(goes_astray(found, step, read) is None for read in reads)
+
+
 def _does_no_harm(analysis: Analysis, lack: Lack) -> bool:
     """Whether a blank goes nowhere, only trims a message, or is a detail of an error that a program looks for."""
     step = lack.step
     if step.code:
         handles_failure = step in analysis.on_failure and suggests("error_detail", *lack.read.path[:1])
-        return handles_failure or suggests("about_errors", *lack.read.path[:1])
+        if handles_failure or suggests("about_errors", *lack.read.path[:1]):
+            return True
     if step in harm.messages(analysis):
         value = step.items.computed.get(lack.setting)
         is_part = lack.foreseen and value is not None and value.op == "concat"
@@ -178,6 +187,8 @@ def _lack_hit(analysis: Analysis, maker: Step, lacks: list[Lack]) -> Hit:
     result = "Every item goes the same way." if first.step.routes else f"{outcome}, and the run ends as a success."
     if slight := len(fields) == 1 and all(_is_one_slot(analysis, lack) for lack in lacks):
         result = "That part of the text is blank."
+    elif slight := all(_is_one_of_several_tests(analysis, lack) for lack in lacks):
+        result = "Only its other tests decide."
     text = (
         f"{_in_runs_of(first)}{setting_of(first.step, first.setting)} reads {names(fields, most=3)}, "
         f"which {quoted(maker.name)} never {gives}.{_where_it_is(analysis, first, maker)} {result}"
@@ -252,8 +263,9 @@ def missing_field(analysis: Analysis) -> Iterator[Hit]:
     plain go. A value that a test has found to be an object is no list. A look-up that is switched off puts nothing out,
     which is said once, at that step. A field that is set to nothing counts where it is a later step's address, id or
     key. There is one finding for each step that makes such items. One blank detail among others in a prompt is a note
-    that rules out a plain go. A blank that no later step uses, or that only trims a message, is a plain note. A
-    fallback does not excuse a read of a model step for a field that it never puts out.
+    that rules out a plain go, as is one test among others that are joined by “or”. A blank that no later step uses, or
+    that only trims a message, is a plain note. A fallback does not excuse a read of a model step for a field that it
+    never puts out.
     """
     by_maker: dict[str, list[Lack]] = {}
     switched_off = list(blanks.never_fetched(analysis))
@@ -296,13 +308,17 @@ WANTED = {
     repair=WANTED["prompt"][1],
     conversation=WANTED["conversation"][1],
     file=WANTED["file"][1],
+    model="Connect a chat model to {step}, and switch it on.",
+    unasked="Put what {start} receives into the prompt of {step}, with an expression.",
     done_when="A run from each trigger gets past {step}.",
 )
 def missing_input(analysis: Analysis) -> Iterator[Hit]:
-    """A step lacks the prompt, the conversation id or the file that it needs.
+    """A step lacks the prompt, the model, the conversation id or the file that it needs.
 
     A model step left on its default expects a chat message, and chat memory expects the chat's session. Under any other
-    trigger they fail. So does a step that works on a file when the item that reaches it can have none.
+    trigger they fail. So does a step that works on a file when the item that reaches it can have none, and an agent
+    with no model wired to it. Where a form, a chat or a caller asks, and every prompt is fixed text, the run succeeds
+    and the model never sees the question.
     """
     by_host: dict[str, Lack] = {}
     for lack in lacks(analysis):
@@ -317,6 +333,14 @@ def missing_input(analysis: Analysis) -> Iterator[Hit]:
             path = analysis.flow.path(maker.name, lack.step.name)
             variant = "" if lack.fails == "prompt" else lack.fails
             yield Hit(lack.step.name, _failing(analysis, lack.step), text, path, variant=variant)
+    if step := (unwired := agents.without_model(analysis)).first:
+        text = f"{quoted(step.name)} has no model wired to it, and fails whenever it is reached."
+        yield Hit(step.name, _failing(analysis, step), text, also=unwired.names, variant="model")
+    for start, step in agents.never_asked(analysis):
+        text = f"The prompt of {quoted(step.name)} is fixed text, so the model never sees what {quoted(start.name)} "
+        text += "receives. Its answer has nothing to do with the request."
+        path, words = analysis.flow.path(start.name, step.name), {"start": quoted(start.name)}
+        yield Hit(step.name, "warning", text, path, variant="unasked", words=words)
 
 
 def _named(analysis: Analysis, step: Step) -> str:
@@ -354,7 +378,7 @@ def hollow_written(analysis: Analysis) -> Iterator[Hit]:
     that sends the empty item on to a write that needs its fields. A row that is the same for every request, or that is
     fetched by an id which no caller typed, is seldom absent, and is a note. So is one blank detail in a reply, a few in
     a new record that is mostly made from other steps, a blank row that a loop adds to a spreadsheet, and a write that
-    lacks only the id of its record or, after an error, its address. A step with an error route that is also set to
+    lacks the id of its record or, after an error, only its address. A step with an error route that is also set to
     always hand on an item takes both ways when it fails. There is one finding for each write and kind of item.
     """
     alike: dict[object, list[hollow.Hollow]] = {}

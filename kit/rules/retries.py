@@ -125,9 +125,22 @@ def _endless_hit(analysis: Analysis, back: Edge) -> Hit | None:
     return None
 
 
+def _requeued(analysis: Analysis) -> Iterator[Hit]:
+    """A stop after a failure is left alone: that failure may pass, and the next delivery get through."""
+    refusals = (analysis.role("stop") - analysis.on_failure).where(lambda step: not step.succeeds)
+    for queue in analysis.triggers("event").where(lambda step: step.trigger and step.trigger.requeues):
+        if stop := (refusals & analysis.flow.after[queue.name]).first:
+            text = f"{quoted(stop.name)} fails the run, and {quoted(queue.name)} then puts the message back. It takes "
+            text += "the same way again, for ever or until the broker drops it, and is never handled."
+            path = analysis.flow.path(queue.name, stop.name)
+            yield Hit(stop.name, "warning", text, path, "medium", variant="requeued")
+
+
 @rule(
     "unbounded-retry-loop",
-    needs=["cycle"],
+    needs=["cycle", "stop"],
+    requeued="In place of {step}, keep the message in a store and end as a success. Or give the queue a delivery limit "
+    "and a dead-letter exchange.",
     repair="Count the rounds, and after a fixed number leave the loop by a route that fails the run or tells someone.",
     done_when="With {step} never succeeding, the run ends after a known number of rounds and someone hears of it.",
 )
@@ -136,7 +149,9 @@ def unbounded_loop(analysis: Analysis) -> Iterator[Hit]:
 
     A route leads back to a call after an error, or until a job reports success, and nothing counts the rounds. A
     lasting failure then repeats the call without end, and the run never turns red. A counter, a deadline, a person in
-    the loop or a time limit on the workflow bounds it. Loops over items and pages are left alone.
+    the loop or a time limit on the workflow bounds it. Loops over items and pages are left alone. A step that fails the
+    run on purpose makes such a loop too, if the trigger then puts the message back in its queue.
     """
     cycles = (edge for edge in loops.endless(analysis) if edge.target not in loops.miswired(analysis))
-    return filter(None, (_endless_hit(analysis, edge) for edge in cycles))
+    yield from filter(None, (_endless_hit(analysis, edge) for edge in cycles))
+    yield from _requeued(analysis)

@@ -166,16 +166,16 @@ def garbled(analysis: Analysis) -> Iterator[Hit]:
 
     The run mostly ends as a success. It finds:
 
-    - **Expressions** sent as text, with a stray `=`, in single braces, or with a bare name or no `.json`. `$json` in a
-      loop that gathers all items. Braces that the step resolves itself, or of another template language, are let be.
-    - **Spoilt values:** a space in a match, an invisible character in a number or an address, query parameters split
-      inside free text, a bare `+` in a query, and a mail's whole header line as a subject.
+    - **Expressions** sent as text, with a stray `=`, in single braces or none, or with a bare name or no `.json`.
+      `$json` in a loop that gathers all items. Braces that the step resolves, or of another language, are let be.
+    - **Spoilt values:** a space in a match or an id, an invisible character in a number or an address, query parameters
+      split inside free text, a bare `+` in a query, and a mail's whole header line as a subject.
     - **Updates** that blank a column or change nothing, and filters that take any one of their conditions by default.
     - **Values in the wrong place:** JSON in a field's name or as one text field, a property's name as a file's content,
       an example as a schema, and a body on a GET that needs a POST.
     - **Values that are never used:** under a setting or an option that the step does not read, and a reply's body or a
       message's blocks that are not sent. A step that gathers no field, and Shopify's orders with no status.
-    - **Routes:** a test `x != a or x == b`, and Always Output Data on a branch.
+    - **Routes:** a test `x != a or x == b`, two “does not contain” joined by “or”, and Always Output Data on a branch.
 
     It is an error where the mistake also breaks a JSON body. A wrong mark on an expression stays a warning in a run
     that is started by hand, if a call or a caller may get the value. A blanked column may be meant, and is a note that

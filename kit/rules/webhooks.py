@@ -45,19 +45,14 @@ def _reads_event_id(analysis: Analysis, trigger: Step) -> bool:
     return any(analysis.lineage.behind_read(step.name, read) == flow.only[trigger.name] for step, read in ids)
 
 
-def _sends_events(analysis: Analysis, trigger: Step) -> bool:
-    """Whether a webhook's sender names its events, as those do that try again. A design has no settings to show it."""
-    return analysis.workflow.declared or (
-        trigger in analysis.triggers("webhook") and _reads_event_id(analysis, trigger)
-    )
-
-
 def _is_a_system(analysis: Analysis, trigger: Step) -> bool:
-    """Whether a webhook's sender is a system: it holds a secret, or names its events."""
-    if trigger.trigger is None or trigger not in analysis.triggers("webhook"):
-        return analysis.workflow.declared
+    """Whether a webhook's sender is a system, as those are that try again. It holds a secret, or names its events."""
+    if analysis.workflow.declared:
+        return True  # a design has no settings that could show it
+    if trigger not in analysis.triggers("webhook") or trigger.trigger is None:
+        return False
     signs = analysis.flow.after[trigger.name] & exposure.verified(analysis)
-    return bool(trigger.trigger.authenticated or signs) or _sends_events(analysis, trigger)
+    return bool(trigger.trigger.authenticated or signs) or _reads_event_id(analysis, trigger)
 
 
 def _too_short(analysis: Analysis, trigger: Step, keeper: Step) -> str:
@@ -68,6 +63,20 @@ def _too_short(analysis: Analysis, trigger: Step, keeper: Step) -> str:
     return f" The key at {quoted(keeper.name)} lapses after {duration(life)}, and the sender tries for {window}."
 
 
+def _keeps_sender_waiting(analysis: Analysis, trigger: Step, write: Step) -> bool:
+    """Whether a sender that logs in has no answer yet when a write is made, so that a failure makes it try again."""
+    how = trigger.trigger
+    if how is None or not how.authenticated or how.reply == "at-once":
+        return False
+    return not analysis.flow.may_precede(write.name) & analysis.role("respond")
+
+
+def _may_be_own_app(analysis: Analysis, trigger: Step, write: Step) -> bool:
+    """Whether a sender names no event and waits, as a front end does, for a write that is known to be no order."""
+    is_modest = analysis.effects[write.name].traits.isdisjoint(("commitment", "vague"))
+    return is_modest and _keeps_sender_waiting(analysis, trigger, write) and not _reads_event_id(analysis, trigger)
+
+
 def _redelivery_hit(analysis: Analysis, trigger: Step, exposed: StepSet) -> Hit | None:
     weighty = exposed & harm.weighty(analysis)
     heavy = (weighty - analysis.flow.helping).where(lambda step: not harm.is_light(analysis, step))
@@ -75,9 +84,10 @@ def _redelivery_hit(analysis: Analysis, trigger: Step, exposed: StepSet) -> Hit 
     if not (step := harm.worst(analysis, felt or heavy or exposed)):
         return None
     grave, known = step in harm.billing(analysis), deliveries.sender(analysis, trigger).redelivers
-    likely = not _is_chat(analysis, trigger) and (known or (felt and _sends_events(analysis, trigger)))
-    only_logs = bool(likely and weighty) and all(harm.is_light(analysis, each) for each in weighty)
-    unsure = only_logs or bool(heavy and not likely and trigger.trigger and trigger.trigger.authenticated)
+    at_stake = heavy if _keeps_sender_waiting(analysis, trigger, step) else felt
+    likely = not _is_chat(analysis, trigger) and (known or (at_stake and _is_a_system(analysis, trigger)))
+    only_logs = bool(weighty) and all(harm.is_light(analysis, each) for each in weighty)
+    unsure = bool(likely) and not grave and (only_logs or (not known and _may_be_own_app(analysis, trigger, step)))
     cause = f"If an event reaches {quoted(trigger.name)} twice,"
     if known:
         cause = f"{analysis.effects[trigger.name].system} can deliver an event twice, and then"
@@ -95,12 +105,10 @@ def _redelivery_hit(analysis: Analysis, trigger: Step, exposed: StepSet) -> Hit 
         text += _too_short(analysis, trigger, guard.keeper)
     elif analysis.effects[step.name].keyed:
         text += _too_short(analysis, trigger, step)
-    severity = by_harm(analysis, step) if grave or (likely and not only_logs) else "note"
+    severity = by_harm(analysis, step) if grave or (likely and not unsure) else "note"
     confidence: Confidence = "high" if known or grave else "medium"
     path = analysis.flow.path(trigger.name, step.name)
-    return Hit(
-        step.name, severity, text, path, confidence, weighty.names, variant, words, open_question=unsure and not grave
-    )
+    return Hit(step.name, severity, text, path, confidence, weighty.names, variant, words, open_question=unsure)
 
 
 @rule(
@@ -122,9 +130,10 @@ def redelivery(analysis: Analysis) -> Iterator[Hit]:
     events already seen. A claim counts only if its result is tested. A key counts only if it is kept for as long as the
     sender delivers again, or for an hour where that is not known. There is one finding for each trigger, on its most
     harmful write. Where no money moves, it is a note unless something shows that the sender tries again: it is a
-    service that is known to, and no chat. Any other that sends an event id makes it a warning if more than a spare
-    record or chat message is at stake. A second row in a side log is a note that rules out a plain go, as is a sender
-    that only logs in: that is as often the owners' own app, which sends each request once.
+    service that is known to, and no chat, or it logs in and is answered only after the write. Any other that logs
+    in, signs or sends an event id makes it a warning if more than a spare record or chat message is at stake. A second
+    row in a side log is a note that rules out a plain go. So is a mail or a record for a sender that names no event and
+    waits for the outcome, since that is mostly the owners' own app.
     """
     for trigger in deliveries.redelivering(analysis):
         writes = deliveries.repeated(analysis, trigger, deliveries.window(analysis, trigger))
@@ -186,7 +195,9 @@ def _race_severity(analysis: Analysis, guard: Guard, step: Step) -> Severity:
     if harm.level(analysis, step) == Level.GRAVE:
         return "error" if guard.record else "warning"
     matters = step in harm.felt_twice(analysis) or _is_what_it_guards(analysis, guard, step)
-    return "warning" if matters and not _seldom_together(analysis, guard) else "note"
+    senders = analysis.role("trigger") & analysis.flow.upstream[guard.step.name]
+    is_likely = any(_tries_again(analysis, each) for each in senders) and not _seldom_together(analysis, guard)
+    return "warning" if matters and is_likely else "note"
 
 
 def _race_hit(analysis: Analysis, guard: Guard, step: Step) -> Hit:
@@ -228,7 +239,8 @@ def race(analysis: Analysis) -> Iterator[Hit]:
     before, have the same gap. An atomic claim, a key that the receiver honours, or running one at a time closes it. A
     quota, a message buffer, a pause flag and an "exists?" before an update are no duplicate checks. It is a note that
     rules out a plain go if the worst that can come of it is a spare row, a spare record in the store that it checks or
-    a second chat message, and a plain note if only a schedule or a call that brings no data leads to the check.
+    a second chat message, or if no money moves and nothing shows that the sender is a system. It is a plain note if
+    only a schedule or a call that brings no data leads to the check.
     """
     if analysis.workflow.serial or not (writes := harm.duplicating(analysis)):
         return

@@ -36,9 +36,9 @@ not-reviewed:
   - {name: half known, nodes: {T: *daily, Get: *get, Run: [executeWorkflow 1.2, {workflowId: other}]}}
 unreachable-step:
   - {name: a spare alert, fires: note, nodes: {T: errorTrigger, Tell: *slack, Spare: *fixed_mail}, wiring: T > Tell}
-  - {name: it reads from the run, fires: warning, export: {active: true, nodes: [{name: T, type: n8n-nodes-base.webhook, parameters: {path: in}}, {name: Add, type: n8n-nodes-base.postgres, parameters: {operation: insert}}, {name: Mail, type: n8n-nodes-base.gmail, typeVersion: 2.1, parameters: {sendTo: "={{ $node.T.json.body.to }}"}}], connections: {T: {main: [[{node: Add, type: main, index: 0}]]}}}}
+  - {name: it reads from the run, fires: note, export: {active: true, nodes: [{name: T, type: n8n-nodes-base.webhook, parameters: {path: in}}, {name: Add, type: n8n-nodes-base.postgres, parameters: {operation: insert}}, {name: Mail, type: n8n-nodes-base.gmail, typeVersion: 2.1, parameters: {sendTo: "={{ $node.T.json.body.to }}"}}], connections: {T: {main: [[{node: Add, type: main, index: 0}]]}}}}
   - {name: the only write, fires: warning, step: Mail, wiring: T > Get, nodes: {T: *daily, Get: *get, Mail: &stray [gmail 2.1, {sendTo: a@b.example}]}}
-  - {name: wired into live steps, fires: warning, wiring: T > Pay; Mail > Get > Pay, nodes: {T: *daily, Pay: *charge, Get: *get, Mail: *stray}}
+  - {name: wired into live steps, fires: note, wiring: T > Pay; Mail > Get > Pay, nodes: {T: *daily, Pay: *charge, Get: *get, Mail: *stray}}
   - {name: money, fires: warning, step: Pay, wiring: T > Mail, nodes: {T: *daily, Pay: *charge, Mail: *stray}}
   - {name: beside an unwired trigger, fires: note, wiring: T > Pay, nodes: {T: *daily, Hook: *hook, Pay: *charge, Mail: *stray}}
   - {name: a leftover, fires: note, wiring: T > Pay, nodes: {T: *daily, Pay: *charge, Mail: *stray}}

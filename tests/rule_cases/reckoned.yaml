@@ -54,7 +54,7 @@ dangling-reference:
   - {name: another route's step under a condition, at most: note, nodes: {T: *hook, Big: *is_big, A: *get, Say: [code 2, {jsCode: "if ($json.big) return $('A').all(); return $input.all()"}]}, wiring: "T > Big > A; Big:1 > Say"}
 text-becomes-command:
   - {name: an id by a random path, fires: note, nodes: {T: *random_hook, Find: [airtable 2.1, {operation: search, filterByFormula: "={Ref} = '{{ $json.body.orderId }}'"}]}}
-  - {name: a known caller's value in SQL, fires: note, says: known caller, nodes: {T: *hook, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT 1 FROM parts WHERE shelf = '{{ $json.body.shelf }}'"}]}}
+  - {name: a known caller's value in SQL, fires: warning, says: known caller, nodes: {T: *hook, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT 1 FROM parts WHERE shelf = '{{ $json.body.shelf }}'"}]}}
   - {name: a known caller's value as a number, nodes: {T: *hook, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT 1 FROM parts WHERE shelf = {{ Number($json.body.shelf) }}"}]}}
   - {name: a name by a random path, fires: warning, nodes: {T: *random_hook, Find: [airtable 2.1, {operation: search, filterByFormula: "={Name} = '{{ $json.body.name }}'"}]}}
   - {name: a field that the agent never gives, nodes: {T: *open_hook, Ask: *ask_model, Run: [postgres 2.5, {operation: executeQuery, query: "=SELECT 1 FROM notes WHERE topic = '{{ $json.topic }}'"}]}}

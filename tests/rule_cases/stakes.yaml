@@ -1,5 +1,9 @@
 # Pairs that differ only in whether anything comes of the fault.
 _stakes:
+  - &modelled T > Write; Model =ai_languageModel> Write
+  - &model ai.lmChatOpenAi 1.2
+  - &fixed_agent [ai.agent 2, {promptType: define, text: Write a memo}]
+  - &setting [mySql 2.4, {operation: select, table: settings, returnAll: true, where: {values: [{column: name, value: limit}]}}]
   - &random_hook [webhook 2, {httpMethod: POST, path: 0f8fad5b-d9cb-469f-a165-70867728950e}]
   - &by_id {operation: select, table: people, where: {values: [{column: id, value: "={{ $json.id }}"}]}}
   - &by_phone {operation: select, table: people, where: {values: [{column: phone, value: "={{ $json.phone }}"}]}}
@@ -20,6 +24,8 @@ swallowed-error:
   - {name: each outcome is in the reply, nodes: {T: *hook_by_step, Rows: *rows, Loop: *loop, Order: [httpRequest 4.2, *order_settings, *carry_on], Flag: [set 3.4, {assignments: {assignments: [{name: done, value: "={{ $json.success }}"}]}}], Reply: respondToWebhook 1.1}, wiring: "T > Rows > Loop > Reply; Loop:1 > Order > Flag > Loop"}
   - {name: started by hand in a workflow that is on, active: true, fires: warning, nodes: {T: manualTrigger, Order: [httpRequest 4.2, *order_settings, *carry_on]}}
   - {name: started by hand in a draft, active: false, fires: note, nodes: {T: manualTrigger, Order: [httpRequest 4.2, *order_settings, *carry_on]}}
+  - {name: a last row after the real work, fires: note, nodes: {T: *hook, Order: *order, Log: [googleSheets 4.5, &log_row {operation: append, documentId: doc, sheetName: Orders}, *carry_on]}}
+  - {name: a row that is the real work, fires: warning, nodes: {T: *hook, Tell: *slack, Log: [googleSheets 4.5, *log_row, *carry_on]}}
 
 hollow-item-written:
   - {name: a blank row, fires: warning, nodes: {T: *daily, Rows: *rows, Find: *person, Log: *add_row}}
@@ -28,10 +34,18 @@ hollow-item-written:
   - {name: the instance's own workflows, nodes: {T: *daily, All: [n8n, {}, {alwaysOutputData: true}], Log: *add_row}}
   - {name: one detail of a new record, fires: note, nodes: {T: *hook, Find: *person, Add: [postgres 2.5, {operation: insert, table: asks, columns: {mappingMode: defineBelow, value: {person: "={{ $json.id }}", a: "={{ $('T').item.json.body.a }}", b: "={{ $('T').item.json.body.b }}"}}}]}}
   - {name: a second look-up ends the run, nodes: {T: *hook, Find: *person, Team: [postgres 2.5, {operation: select, table: teams, where: {values: [{column: name, value: "={{ $json.team }}"}]}}], Mail: [gmail 2.1, {sendTo: "={{ $('Find').item.json.email }}"}]}}
+  - {name: a row by an id from a queue, fires: note, nodes: {T: [rabbitmqTrigger, {options: {onlyContent: true}}], Find: [postgres 2.5, *by_id, {alwaysOutputData: true}], Mail: *mail}}
+  - {name: only the recipient is blank, fires: note, nodes: {T: *hook, Find: [postgres 2.5, *by_phone, *carry_on], Mail: [gmail 2.1, {sendTo: "={{ $json.email }}", message: Thank you}]}}
 
 unauthenticated-webhook:
   - {name: a random path that only starts a mailing, fires: note, nodes: {T: *random_hook, Rows: *rows, Mail: *mail}}
   - {name: a random path that picks the recipient, fires: note, nodes: {T: *random_hook, Mail: [gmail 2.1, {sendTo: "={{ $json.body.email }}"}]}}
+  - {name: no login written as an expression, fires: warning, nodes: {T: [webhook 2, {httpMethod: POST, path: in, authentication: =none}], Put: *put}}
+  - {name: the request goes through a sub-workflow, fires: warning, nodes: {T: *open_hook, Setup: [executeWorkflow 1, {workflowId: setup}], Put: *put}}
+  - {name: a random path that picks recipient and text, fires: warning, says: any text to anyone, nodes: {T: *random_hook, Mail: [gmail 2.1, {sendTo: "={{ $json.body.to }}", message: "={{ $json.body.message }}"}]}}
+  - {name: a random path that starts a fixed clean-up, fires: note, nodes: {T: *random_hook, Drop: [postgres 2.5, {operation: executeQuery, query: DELETE FROM parked WHERE done}]}}
+  - {name: a random path that picks what is deleted, fires: warning, nodes: {T: *random_hook, Drop: [airtable 2.1, {operation: deleteRecord, id: "={{ $json.body.id }}"}]}}
+  - {name: an id that a service must know, fires: note, says: would also need, nodes: {T: *open_hook, Fetch: [shopify, {operation: get, orderId: "={{ $json.body.id }}"}], Mail: *mail}}
 
 unanswered-caller:
   - {name: another kind of event is only stored, fires: note, nodes: {T: *hook_by_step, Kind: [if, {conditions: {string: [{value1: "={{ $json.body.type }}", value2: question}]}}], Get: *get, Reply: *echo, Keep: *insert}, wiring: &sorted "T > Kind > Get > Reply; Kind:1 > Keep"}
@@ -41,6 +55,8 @@ unanswered-caller:
 partial-completion:
   - {name: a booking with no row, fires: note, nodes: {T: *called, Book: *booking, Keep: *insert}}
   - {name: a confirmed booking with no row, fires: note, nodes: {T: *called, Book: *booking, Text: *sms, Keep: *insert}}
+  - {name: a booking with no access to go with it, fires: warning, nodes: {T: *called, Book: *booking, Put: *put}}
+  - {name: the same with an error workflow, fires: note, settings: {errorWorkflow: alerts}, nodes: {T: *called, Book: *booking, Put: *put}}
 
 idle-trigger:
   - {name: the run ends at a read, active: true, fires: warning, says: goes nowhere, nodes: {T: *daily, Rows: *rows, Test: manualTrigger, Mail: *mail}, wiring: T > Rows; Test > Mail}
@@ -52,6 +68,8 @@ idle-trigger:
 unreachable-step:
   - {name: beside a chat that works, fires: note, nodes: {T: ai.chatTrigger 1.1, Answer: *agent, Index: *index}, wiring: T > Answer}
   - {name: a part of a tool that is run by hand, fires: note, nodes: {T: manualTrigger, Get: *get, Order: *order}, wiring: T > Get}
+  - {name: an agent's only tool is unwired, active: true, fires: warning, step: Search, nodes: {T: *daily, Write: *fixed_agent, Model: *model, Search: &search [ai.vectorStorePinecone 1.1, {mode: retrieve-as-tool}]}, wiring: *modelled}
+  - {name: a spare tool beside one that works, active: true, nodes: {T: *daily, Write: *fixed_agent, Model: *model, Search: *search, Sum: ai.toolCalculator}, wiring: T > Write; Model =ai_languageModel> Write; Sum =ai_tool> Write}
 
 webhook-redelivery:
   - {name: a second row in a side log, fires: note, nodes: {T: stripeTrigger, Tell: *slack, Log: *add_row}}
@@ -65,6 +83,8 @@ unescaped-json:
   - {name: a program unwraps the payload, fires: warning, says: anyone, nodes: {T: *open_hook, Body: [code 2, {jsCode: "return [{json: $input.first().json.body}]"}], Post: *post_title}}
   - {name: a field that a request never has, nodes: {T: *open_hook, Post: *post_title}}
   - {name: one side of a comparison, fires: warning, says: from “New”, nodes: {T: *daily, Old: *rows, New: *get, Compare: compareDatasets 2.3, Post: *post_title}, wiring: "T > Old > Compare; T > New > Compare:1; Compare:3 > Post"}
+  - {name: the text of a document, fires: warning, nodes: {T: *hook, Read: [extractFromFile, {operation: pdf}], Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.text }}"}'}]}}
+  - {name: a postal address, fires: warning, nodes: {T: *hook, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.body.address_line1 }}"}'}]}}
 
 text-becomes-command:
   - {name: between wildcards, fires: warning, says: wildcards, nodes: {T: *open_hook, Find: *like, Mail: *mail}}
@@ -82,22 +102,40 @@ repeated-post:
 
 list-read-per-item:
   - {name: each copy is deleted, fires: warning, nodes: {T: *daily, Rows: *rows, Old: *sheet_rows, Drop: [supabase, {operation: delete, tableId: jobs}]}}
+  - {name: after a setting that is fetched by its name, nodes: {T: *daily, Limit: *setting, Rows: *rows, Mail: *mail}}
+  - {name: after all rows of one status, fires: warning, nodes: {T: *daily, Open: [mySql 2.4, {operation: select, table: orders, returnAll: true, where: {values: [{column: status, value: open}]}}], Rows: *rows, Mail: *mail}}
+  - {name: an older sheet step reads once, nodes: {T: *daily, Rows: *rows, Sheet: [googleSheets 4.1, {documentId: doc, sheetName: Jobs}], Mail: *mail}}
+  - {name: each pair is used, fires: note, nodes: {T: *daily, Rows: *rows, Sheet: *sheet_rows, Mail: [gmail 2.1, {sendTo: "={{ $json.email }}", message: "={{ $('Rows').item.json.text }}"}]}}
 
 missing-field:
   - {name: a fallback for what an agent fills in, nodes: {T: *hook, Shape: [set 3.4, {assignments: {assignments: [{name: text, value: a}]}}], Answer: [ai.agent 2, {promptType: define, text: Go}], Draft: [gmailTool 2.1, {message: "={{ $fromAI('text') || $json.body }}"}]}, wiring: "T > Shape > Answer; Draft =ai_tool> Answer"}
   - {name: which input an unpaired item is from, nodes: {T: *daily, One: &ids [set 3.4, {assignments: {assignments: [{name: id, value: a}]}}], Two: *ids, Join: [merge 3, {mode: combine, fieldsToMatchString: id, joinMode: keepNonMatches}], Tell: [slack 2.2, {text: "={{ $json._source }}"}]}, wiring: "T > One > Join > Tell; T > Two > Join:1"}
   - {name: a program tries several names for an answer, nodes: {T: *daily, Write: [ai.agent 2, {promptType: define, text: Go}], Run: [code 2, {jsCode: "for (const item of $input.all()) { item.json.output = (item.json.output || item.json.html || item.json.content).trim() } return $input.all()"}], Tell: *slack}}
   - {name: a program's read beside one that is there, nodes: {T: *hook, Details: [set 3.4, {assignments: {assignments: [{name: email, value: "={{ $json.body.email }}"}]}}], Run: [code 2, {jsCode: "return [{json: {email: $json.body?.email ?? $('T').first().json.body.email}}]"}], Mail: [gmail 2.1, {sendTo: "={{ $json.email }}"}]}}
+  - {name: outside a queue message's content, fires: warning, nodes: {T: [rabbitmqTrigger, {queue: orders}], Mail: *mail}}
+  - {name: only a queue message's content, nodes: {T: [rabbitmqTrigger, {queue: orders, options: {onlyContent: true}}], Mail: *mail}}
+  - {name: a Stripe event has no body, fires: warning, nodes: {T: stripeTrigger, Text: [twilio, {to: "={{ $json.body.phone }}"}]}}
+  - {name: after a MySQL insert, fires: warning, nodes: {T: *daily, Rows: *rows, Add: [mySql 2.4, {table: people}], Mail: *mail}}
+  - {name: after the receipt for a message, fires: warning, step: Done, nodes: {T: *daily, Due: [set 3.4, {assignments: {assignments: [{name: booking_id, value: "={{ $now }}"}]}}], Text: [httpRequest 4.2, {method: POST, url: "=https://api.telegram.org/bot/sendMessage?text={{ $json.booking_id }}"}], Done: [googleSheets 4.5, {operation: update, columns: {mappingMode: defineBelow, value: {id: "={{ $json.booking_id }}"}}}]}}
+  - {name: a column that is left empty on purpose, nodes: {T: *daily, Row: [set 3.4, {assignments: {assignments: [{name: form_id, value: ""}]}}], Add: [mySql 2.4, {table: people, dataMode: defineBelow, valuesToSend: {values: [{column: form, value: "={{ $json.form_id }}"}]}}]}}
+  - {name: one of two tests joined by or, fires: note, says: other tests, nodes: {T: *hook, Either: [if, {combineOperation: any, conditions: {string: [{value1: "={{ $json.plan }}", value2: gold}, {value1: "={{ $json.body.tier }}", value2: gold}]}}], Order: *order}}
+  - {name: a program's blank that nothing uses, fires: note, nodes: {T: *hook, Run: [code 2, {jsCode: "return [{json: {old: $json.content, at: Date.now()}}]"}], Mail: [gmail 2.1, {sendTo: "={{ $('T').item.json.body.email }}"}]}}
 
 first-item-only:
   - {name: a list of the round's one item, nodes: {T: *daily, Rows: *rows, Loop: *loop, Copy: [code 2, {jsCode: "return $('Loop').all().map(each => ({json: {id: each.json.id}}))"}], Pick: [code 2, {jsCode: "return [{json: {id: $input.first().json.id}}]"}], Put: *put}, wiring: "T > Rows > Loop; Loop:1 > Copy > Pick > Put > Loop"}
+  - {name: the first of a poll by an earlier step's name, fires: warning, nodes: {T: *changed, File: [set 3.4, {assignments: {assignments: [{name: file, value: "={{ $json.id }}"}]}}], Put: [httpRequest 4.2, {method: PUT, url: "=https://depot.example.com/v1/files/{{ $('File').first().json.file }}"}]}}
+  - {name: after a filter for the event's own id, nodes: {T: *hook, Rows: *rows, Own: [filter, {conditions: {string: [{value1: "={{ $json.id }}", value2: "={{ $('T').item.json.body.id }}"}]}}], Run: [code 2, {jsCode: "return [{json: {id: $input.first().json.id}}]"}], Put: *put}}
 
 dead-branch:
   - {name: the chosen input is unwired, fires: error, nodes: {T: *hook, Join: [merge 3, {mode: chooseBranch, useDataOfInput: 2}], Mail: *mail}}
   - {name: the other input is unwired, nodes: {T: *hook, Join: [merge 3, {mode: chooseBranch}], Mail: *mail}}
+  - {name: both sides of a search's reply, fires: error, nodes: {T: *hook, Find: [httpRequest 4.2, {method: POST, url: "https://api.hubapi.com/crm/v3/objects/contacts/search"}], Big: *is_big, Join: [merge 3, {mode: chooseBranch}], Mail: *fixed_mail}, wiring: "T > Find > Big > Join > Mail; Big:1 > Join:1"}
 
 broken-setting:
   - {name: a webhook that is left over, nodes: {Old: *hook_by_step, T: *daily, Get: *get}, wiring: T > Get}
+  - {name: a streaming webhook with a reply step, nodes: {T: [webhook 2.1, {path: in, responseMode: streaming}], Reply: *ok}}
+  - {name: a reply mode written as an expression, nodes: {T: [webhook 2.1, {path: in, responseMode: =responseNode}], Reply: *ok}}
+  - {name: plain words as a reply in JSON, fires: error, nodes: {T: *hook_by_step, Reply: [respondToWebhook 1.1, {respondWith: json, responseBody: "=Is that right?"}]}}
 
 constant-condition:
   - {name: it asks whether there are items, fires: note, nodes: {T: *daily, Rows: *rows, Any: [if, {conditions: {string: [{value1: "={{ $input.all().length }} rows", operation: isNotEmpty}]}}], Mail: *mail}}
@@ -106,6 +144,10 @@ constant-condition:
 
 unbounded-retry-loop:
   - {name: a model in a ring with no test, fires: warning, says: no test leads out, nodes: {T: *daily, Write: *llm, Shape: set 3.4}, wiring: T > Write > Shape > Write}
+  - {name: a refusal that is put back in the queue, fires: warning, step: Stop, says: puts the message back, nodes: {T: [rabbitmqTrigger, {queue: orders, options: {acknowledge: executionFinishesSuccessfully}}], Big: *is_big, Stop: stopAndError}}
+  - {name: a refusal of a message that has left the queue, nodes: {T: [rabbitmqTrigger, {queue: orders}], Big: *is_big, Stop: stopAndError}}
+  - {name: a queue with a delivery limit, nodes: {T: [rabbitmqTrigger, {queue: orders, options: {acknowledge: executionFinishesSuccessfully, arguments: {argument: [{key: x-delivery-limit, value: "3"}]}}}], Big: *is_big, Stop: stopAndError}}
+  - {name: a loop that the first failure ends, fires: note, nodes: {T: *daily, Next: noOp, Drop: [httpRequest 4.2, {method: DELETE, url: "=https://depot.example.com/v1/pages/{{ $runIndex }}"}, *route]}, wiring: T > Next > Drop > Next}
 
 loop-dead-end:
   - {name: a classifier with a class for the rest, nodes: {T: *daily, Rows: *rows, Loop: *loop, Kind: [ai.textClassifier, {categories: {categories: [{category: Sales}, {category: Other}]}}], Tell: *slack}, wiring: "T > Rows > Loop; Loop:1 > Kind > Tell > Loop; Kind:1 > Loop"}
@@ -114,3 +156,41 @@ loop-dead-end:
   - {name: a row that another row links to, nodes: {T: *daily, Rows: *rows, Loop: *loop, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT * FROM people WHERE id = {{ $json.person_id }}"}], Mail: *mail}, wiring: &finding "T > Rows > Loop; Loop:1 > Find > Mail > Loop"}
   - {name: a row that may not be there, fires: warning, nodes: {T: *daily, Rows: *rows, Loop: *loop, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT * FROM people WHERE phone = '{{ $json.phone }}'"}], Mail: *mail}, wiring: *finding}
   - {name: a query with a row to fall back on, nodes: {T: *daily, Rows: *rows, Loop: *loop, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT email FROM people WHERE phone = '{{ $json.phone }}' UNION ALL SELECT NULL"}], Mail: *mail}, wiring: *finding}
+
+dangling-reference:
+  - {name: its run index is asked first, nodes: {T: *hook, Big: *is_big, Get: *get, Mail: [gmail 2.1, {sendTo: "={{ $node.Get.runIndex >= 0 ? $node.Get.json.email : 'a@example.com' }}"}]}, wiring: "T > Big > Get > Mail; Big:1 > Mail"}
+  - {name: the run index of a step that is gone, fires: error, nodes: {T: *hook, Mail: [gmail 2.1, {sendTo: "={{ $node.Gone.runIndex >= 0 ? 'a@example.com' : 'b@example.com' }}"}]}}
+
+send-per-item:
+  - {name: after a setting that is fetched by its name, nodes: {T: *daily, Limit: *setting, Mail: *fixed_mail}}
+  - {name: the first item of the same round, nodes: {T: *daily, Rows: *rows, Loop: *loop, Get: *put, Mail: [gmail 2.1, {sendTo: "={{ $('Get').first().json.email }}"}]}, wiring: "T > Rows > Loop; Loop:1 > Get > Mail > Loop"}
+
+missing-input:
+  - {name: no model is wired, fires: error, says: no model wired, nodes: {T: *daily, Write: *fixed_agent, Model: *model}, wiring: T > Write}
+  - {name: a fixed prompt on a schedule, nodes: {T: *daily, Write: *fixed_agent, Model: *model}, wiring: *modelled}
+  - {name: a fixed prompt behind a form, fires: warning, says: never sees, nodes: {T: &idea_form [formTrigger 2.2, {formFields: {values: [{fieldLabel: Idea}]}}], Write: *fixed_agent, Model: *model}, wiring: *modelled}
+  - {name: a prompt made from a form, nodes: {T: *idea_form, Write: [ai.agent 2, {promptType: define, text: "={{ $json.Idea }}"}], Model: *model}, wiring: *modelled}
+
+garbled-value:
+  - {name: NULL as a fallback, nodes: {T: *hook, Tell: [slack 2.2, {<<: *slack_settings, text: "={{ $json.body.name || NULL }}"}]}}
+  - {name: no braces, fires: warning, says: no braces, nodes: {T: *hook, Tell: [slack 2.2, {<<: *slack_settings, text: "= $json.body.name"}]}}
+  - {name: a price in dollars, nodes: {T: *hook, Tell: [slack 2.2, {<<: *slack_settings, text: "=$5 off"}]}}
+  - {name: a space before a file's id, fires: warning, says: space before the id, nodes: {T: *hook, Get: [googleDrive 3, {operation: download, fileId: "= {{ $json.body.id }}"}]}}
+  - {name: lacks this or lacks that, fires: warning, says: holds both, nodes: {T: *hook, Keep: [filter 2.2, {conditions: {combinator: or, conditions: &lacking [{leftValue: "={{ $json.body.group }}", rightValue: Test, operator: &lacks {type: string, operation: notContains}}, {leftValue: "={{ $json.body.group }}", rightValue: Staff, operator: *lacks}]}}], Tell: *slack}}
+  - {name: lacks this and lacks that, nodes: {T: *hook, Keep: [filter 2.2, {conditions: {combinator: and, conditions: *lacking}}], Tell: *slack}}
+
+wrong-date:
+  - {name: the month in place of minutes in version 1, fires: warning, nodes: {T: *daily, Stamp: [dateTime 1, {value: "={{ $now }}", custom: true, toFormat: "DD/MM/YYYY HH:MM"}], Keep: *insert}}
+  - {name: the letters of version 1, nodes: {T: *daily, Stamp: [dateTime 1, {value: "={{ $now }}", custom: true, toFormat: "DD/MM/YYYY HH:mm"}], Keep: *insert}}
+
+empty-lookup-ends-run:
+  - {name: a request for a table's rows, fires: warning, nodes: {T: *hook, Find: [httpRequest 4.2, &rest {url: "=https://db.example.com/rest/v1/people?phone=eq.{{ $json.body.phone }}"}], Known: *has_id, Put: *put, Add: *insert}, wiring: &known_or_new "T > Find > Known > Put; Known:1 > Add"}
+  - {name: such a request with its whole reply, nodes: {T: *hook, Find: [httpRequest 4.2, {<<: *rest, options: {response: {response: {fullResponse: true}}}}], Known: *has_id, Put: *put, Add: *insert}, wiring: *known_or_new}
+
+secret-in-export:
+  - {name: a password of digits in a field, fires: error, nodes: {T: *daily, Login: [set 3.4, {assignments: {assignments: [{name: db_password, type: string, value: "907160385"}]}}]}}
+  - {name: a stand-in for a password in a field, nodes: {T: *daily, Login: [set 3.4, {assignments: {assignments: [{name: db_password, type: string, value: change_me_1}]}}]}}
+
+check-then-act-race:
+  - {name: a mail for a form that anyone fills in, fires: note, nodes: {T: *open_hook, Find: &by_mail [postgres 2.5, {operation: select, table: parked, where: {values: [{column: email, value: "={{ $json.body.email }}"}]}}, {alwaysOutputData: true}], Known: *has_id, Mail: &welcome [gmail 2.1, {sendTo: "={{ $('T').item.json.body.email }}"}], Add: *insert}, wiring: &unless_known "T > Find > Known; Known:1 > Mail > Add"}
+  - {name: a mail for a system that logs in, fires: warning, nodes: {T: *hook, Find: *by_mail, Known: *has_id, Mail: *welcome, Add: *insert}, wiring: *unless_known}

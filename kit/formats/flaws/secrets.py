@@ -40,6 +40,9 @@ HEADERS = '"headerParameters":{"parameters":[{'
 HEADER = rare(r'"name":"([^"]{1,60})","value":"=?(?:\w{1,12} )?(?!https?:)([\w.~+/=:|$-]{24,2000})"')
 SIGN_IN = rare(r'"url":"[^"]{0,200}/(?:log_?in|sign[_-]?in|auth|token|session)', re.I)
 PLAIN_PASSWORD = rare(r"""(?:password|senha)(?:","value":"|\\": ?\\")([^\s"\\={}<\[$*]{3,80})\\?\"""", re.I)
+PASSWORD_FIELD = rare(
+    r'(?:password|senha)",(?:"type":"string",)?"value":"(?=[^"]*\d)([^\s"={<\[$*][^\s"]{7,79})"', re.I
+)
 TURN = rare(r"[A-Za-z]\d|[a-z][A-Z](?![a-z]{2})")  # to a digit or a capital, as a random value does again and again
 FEWEST_TURNS = 3
 MOST_TOLD = 8
@@ -119,10 +122,14 @@ def _own_words() -> Words:
     return Words(words())
 
 
+def _is_made_up(value: str) -> bool:
+    return any(map(value.lower().__contains__, _known().made_up))
+
+
 def _looks_real(value: str) -> bool:
     """Whether text looks like a secret rather than a word, a name or a stand-in."""
     varied = len(set(value)) > 6 and any(map(str.isdigit, value))
-    return varied and not WORDS.fullmatch(value) and not any(map(value.lower().__contains__, _known().made_up))
+    return varied and not WORDS.fullmatch(value) and not _is_made_up(value)
 
 
 def _by_form(text: str, start: str, at: int) -> Iterator[Found]:
@@ -180,9 +187,10 @@ def _assigned(text: str, hint: str, found: re.Match[str]) -> Iterator[Found]:
     before = NAME_BEFORE.search(text, max(found.start() - 30, 0), found.start())
     name = ((before[0] if before else "") + found[1]).lower()
     shortest = 8 if hint in _known().password_hints else 24 if name == "key" and not scheme else 16
-    label = _known().name.search(name) or (
-        len(TURN.findall(value)) >= FEWEST_TURNS and _known().leading_name.match(name)
-    )
+    is_random = len(TURN.findall(value)) >= FEWEST_TURNS
+    if is_random and name.endswith(("api_key", "apikey")):
+        shortest = 12
+    label = _known().name.search(name) or (is_random and _known().leading_name.match(name))
     if label and len(value) >= shortest and not _is_public(name, value, found):
         yield value, f"a value for “{label[0]}”"
 
@@ -202,9 +210,10 @@ def _in_headers(text: str, at: int) -> Iterator[Found]:
             yield value, "a key in a header"
 
 
-def _signed_in_with(text: str) -> list[Found]:
-    """A password that is sent to a sign-in address is real, however weak."""
-    typed = PLAIN_PASSWORD.findall(text) if SIGN_IN.search(text) else ()
+def _typed_passwords(text: str) -> list[Found]:
+    """A password that is sent to a sign-in address is real, however weak. So is one with a digit in its own field."""
+    typed = PLAIN_PASSWORD.findall(text) if SIGN_IN.search(text) else []
+    typed += [value for value in PASSWORD_FIELD.findall(text) if not _is_made_up(value)]
     return [(value, "a value for “password”") for value in typed if not suggests("stands_for_password", value)]
 
 
@@ -239,7 +248,7 @@ def _candidates(text: str, places: list[Place], in_data: bool) -> list[Found]:
         return by_name
     by_form = [found for word, at in places if word in known.forms for found in _by_form(text, word, at)]
     by_context = [found for word in seen if word in BY_CONTEXT for found in _by_context(text, word)]
-    signed_in = [] if known.password_hints.isdisjoint(seen) else _signed_in_with(text)
+    signed_in = [] if known.password_hints.isdisjoint(seen) else _typed_passwords(text)
     in_headers = [found for word, at in places if word == HEADERS for found in _in_headers(text, at)]
     return by_form + by_context + by_name + signed_in + in_headers
 

@@ -139,6 +139,13 @@ def _is_overruled(either: Expr) -> bool:
     return any(op == "eq" and value and barred.get(field, value) != value for op, field, value in tests)
 
 
+def _bars_only_both(either: Expr) -> bool:
+    """As in `not contains(x, a) or not contains(x, b)`."""
+    denied = [test.args[0] for test in either.args if test.op == "not"]
+    fields = [field for field, _ in {(test.args[0], _fixed_side(test)) for test in denied if test.op == "contains"}]
+    return len(set(fields)) < len(fields)
+
+
 def _only_day(test: Expr) -> date | None:
     """The day that a test compares the clock with. Day and month come in either order, so it is the year's last."""
     written = WRITTEN_DAY.fullmatch(_fixed_side(test))
@@ -156,7 +163,7 @@ def _in_test(test: Expr) -> Mistake | None:
     if test.op == "typed":
         return "wrong_type" if _has_wrong_type(test) else None
     if test.op == "or":
-        return "overruled" if _is_overruled(test) else None
+        return "overruled" if _is_overruled(test) else "either_not" if _bars_only_both(test) else None
     return "padded" if _space_decides(test) else None
 
 

@@ -82,6 +82,8 @@ class Catalogue(Struct, frozen=True):
 class Triggers(Struct, frozen=True, forbid_unknown_fields=True):
     kinds: dict[TriggerKind, frozenset[str]]
     deliver_once: frozenset[str]
+    requeue_modes: frozenset[str]
+    requeue_limits: tuple[str, ...]
     event_settings: tuple[str, ...]
     narrowing_settings: tuple[tuple[str, ...], ...]
 
@@ -91,6 +93,8 @@ class Models(Struct, frozen=True, forbid_unknown_fields=True):
     apps: frozenset[str]
     prompted: frozenset[str]
     held_to_shape: frozenset[str]
+    agents: frozenset[str]
+    own_model: frozenset[str]
     name_settings: tuple[str, ...]
 
 

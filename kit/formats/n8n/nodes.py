@@ -18,6 +18,7 @@ from kit.formats.n8n.triggers import is_trigger, trigger
 from kit.formats.shape import Shape
 from kit.formats.slots import slots
 from kit.model import (
+    Call,
     Code,
     FailurePolicy,
     Flaw,
@@ -71,6 +72,8 @@ def _model(node: Node) -> ModelUse:
         max_tokens=int(cap) if cap and cap > 0 else None,
         validated=bool(shaped),
         writes_json=settings.get("jsonOutput") is True or "json_object" in node.text or options.get("format") == "json",
+        borrowed=node.kind in (models.prompted | models.held_to_shape) - models.own_model,
+        is_agent=node.kind in models.agents,
         own_server=bool(options.get("baseURL")),
         prompt=node.text,
     )
@@ -188,8 +191,9 @@ def _items(node: Node, shape: Shape, computed: Computed | None) -> ItemUse:
         batch=shape.batch,
         per_item=programs.is_per_item(node) or '"queryBatching":"independently"' in node.text,
         never_empty=outputs.reports_every_query(node),
+        bare_list=type(shape.action) is Call and outputs.gets_bare_list(node, shape.action),
         many=outputs.turns_pages(node) or None,
-        only_tool=node.kind.startswith("tool"),
+        only_tool=node.kind.startswith("tool") or node.given.get("mode") == "retrieve-as-tool",
         asks_person=_asks_person(node),
     )
 

@@ -15,7 +15,7 @@ from kit.formats.n8n.expressions import fixed, parse
 from kit.formats.n8n.node import Node, Settings
 from kit.knowledge import table
 from kit.knowledge.vocabulary import suggests
-from kit.model import Operation, Role
+from kit.model import Call, Operation, Role
 from kit.model.expr import Expr, Ref, lit, ref, refs
 from kit.model.shape import ANYTHING, TEXT, ItemShape, Slot, shape_of
 
@@ -32,11 +32,17 @@ class RowListing(Struct, frozen=True, forbid_unknown_fields=True):
     per_item_since: float = 0
 
 
+class BareLists(Struct, frozen=True, forbid_unknown_fields=True):
+    at: list[str]
+    unless: list[str]
+
+
 class Outputs(Struct, frozen=True, forbid_unknown_fields=True):
     outlines: dict[str, Any]
     reshaped_by: dict[str, list[str]]
     hand_fields_on: frozenset[str]
     listings: dict[str, RowListing]
+    bare_lists: BareLists
     whole_mail: frozenset[str]
     simple_mail: frozenset[str]
     full_reply: list[str]
@@ -235,8 +241,10 @@ def reports_every_query(node: Node) -> bool:
 
 def _rows(node: Node) -> ItemShape | None:
     """A statement that returns no rows reports its success."""
-    is_plain = node.version >= 2 and not _is_detailed(node)
-    return ROWS if is_plain and node.settings.get("operation") == "executeQuery" else None
+    operation = node.settings.get("operation") if node.version >= 2 else None
+    if node.kind == "mySql" and operation in ("insert", "update", "upsert", "deleteTable"):
+        return shape_of(["success", "sql", "data"])
+    return ROWS if operation == "executeQuery" and not _is_detailed(node) else None
 
 
 def _merge(node: Node) -> ItemShape | None:
@@ -316,6 +324,13 @@ def turns_pages(node: Node) -> bool:
     """Whether a request fetches page after page, and so hands on at least an item for each."""
     paging = dig(node.given, "options", "pagination", "pagination") if node.kind == "httpRequest" else None
     return isinstance(paging, dict) and paging.get("paginationMode") != "off" and paging.get("maxRequests") != 1
+
+
+def gets_bare_list(node: Node, call: Call) -> bool:
+    """Whether a request's reply is a list that n8n splits into items, as it does from version 3 on."""
+    known = _known().bare_lists
+    asks = call.method == "GET" and node.version >= 3 and any(part in call.path for part in known.at)
+    return asks and not any(text in node.text for text in known.unless)
 
 
 def _named_rows(node: Node) -> Iterator[tuple[str, Any, Settings]]:

@@ -191,10 +191,10 @@ def _columns(settings: Settings) -> ParsedFields | None:
     """The values that a step writes to a table's columns, where they are mapped one by one."""
     if "columns" in settings and (values := mapping(dig(settings, "columns", "value"))):
         return ParsedFields(values)
-    if "fieldsUi" not in settings:
+    if not (groups := settings.get("fieldsUi") or settings.get("valuesToSend")):
         return None
-    rows = [row for listed in mapping(settings["fieldsUi"]).values() for row in objects(listed)]
-    named = {str(row.get("fieldId") or row.get("column")): row.get("fieldValue") for row in rows}
+    rows = [row for listed in mapping(groups).values() for row in objects(listed)]
+    named = {str(row.get("fieldId") or row.get("column")): row.get("fieldValue", row.get("value")) for row in rows}
     return ParsedFields(named) if named else None
 
 

@@ -121,17 +121,24 @@ def _served(how: TriggerKind, node: Node) -> Trigger:
     if how == "chat" and not settings.get("public"):
         return Trigger(kind="chat", authenticated=True, reply="at-end")  # only the editor can reach it
     mode = settings.get("responseMode", "onReceived" if node.kind in ("webhook", "formTrigger") else "lastNode")
+    login = fixed(settings.get("authentication", "none"))
     path = fixed(settings.get("path")).strip("/")
     return Trigger(
         kind=how,
-        authenticated=settings.get("authentication", "none") != "none" or bool(dig(settings, "options", "ipWhitelist")),
-        reply=REPLIES.get(str(mode), "at-end"),
+        authenticated=login not in ("none", "") or bool(dig(settings, "options", "ipWhitelist")),
+        reply=REPLIES.get(fixed(mode), "at-end"),
         streams=mode == "streaming",
         method=fixed(settings.get("httpMethod", "GET" if node.kind == "webhook" else "POST")),
         path=path,
         address=f"/webhook/{path}" if path and how == "webhook" else "",
         delivers_once=node.kind in node_types().triggers.deliver_once,
     )
+
+
+def _requeues(node: Node) -> bool:
+    known = node_types().triggers
+    puts_back = str(dig(node.given, "options", "acknowledge")) in known.requeue_modes
+    return puts_back and not any(limit in node.text for limit in known.requeue_limits)
 
 
 def trigger(node: Node, known: Entry | None) -> Trigger:
@@ -149,4 +156,5 @@ def trigger(node: Node, known: Entry | None) -> Trigger:
         hours=_hours(node),
         narrowed=any(dig(node.settings, *place) for place in types.triggers.narrowing_settings),
         delivers_once=node.kind in types.triggers.deliver_once,
+        requeues=_requeues(node),
     )

@@ -23,6 +23,7 @@ from kit.syntax import templates
 OWN_NAME = rare("|".join(re.escape(name) + (r"\(" if name == "$" else r"\b") for name in dialect.NAMES))
 QUOTED_EXPRESSION = rare(r"""[=:]\s*(['"`])=?\{\{ ?\$[^{}\n]{1,200}\}\}\1""")
 SECOND_EQUALS = rare(r"=\s*=\s*(?:[{\[]|https?:)")
+BARE_READ = rare(r"""=\s*\$(?:json[.\[]|node\[|input\.|\(['"])""")
 PROMPT_START = rare(r'"role": ?"(?:user|system)",\s*+"content": ?"=|"prompt": ?"=')
 SINGLE_BRACES = rare(r"\{(?<![{$].) ?\$(?:json|input|node|\()[^{}\n]{1,200}\}(?!\})")
 AFTER_ONE_BRACE = re.compile(r"\$(?:(?<=[^{$]\{.)|(?<=[^{$]\{ .))")  # quicker with the sign first
@@ -43,9 +44,11 @@ CUT_TIME = rare(r"toISO(?:String)?\(\)(?:\s|\\[nrt])*+\.s")  # the same, roughly
 COMMENT = rare(r"(?<!\S)//.*")
 SQL_COMMENT = rare(r"(?<!\S)--.*")
 OTHER_FORMAT = rare(r"""ormat\(\s*['"`][^'"`\n]{0,30}?(?:YY|MM[-/]DD|DD[-/]MM|y[-/]mm|mm[-/][dy]|HH:MM)""")
-HALF_DAY = rare(r"""yyyy-MM-dd(?:'?T'?hh:mm| hh:mm:ss)(?![^"'`\n]{0,12}a)""")  # in a timestamp, with no AM or PM
+HALF_DAY = rare(  # in a timestamp, with no AM or PM
+    r"""(?:yyyy-MM-dd(?:'?T'?hh:mm| hh:mm:ss)|MM/yyyy hh:mm|hh:mm(?::ss)? dd/MM)(?![^"'`\n]{0,12}a)"""
+)
 ODD_EDGE = re.compile(r"\0(?:\s*+=|\s++\{\{|\{\{[^\0]*+(?<=\s))")  # a template with a second “=”, or that may be padded
-WORTH_READING = rare(r"[{(]|^=\s*(?:=|$)")
+WORTH_READING = rare(r"[{(]|^=\s*(?:[=$]|$)")
 NAMED_BY_JSON = re.compile(r'"name":"=?\{(?!\{)')
 JSON_SETTINGS = {"httpRequest": ("jsonBody", "jsonHeaders", "jsonQuery"), "respondToWebhook": ("responseBody",)}
 
@@ -174,7 +177,9 @@ def _in_text(node: Node, path: Path, text: str) -> Mistake | None:
     if text == "=":
         return "blanked" if path[:2] == ("columns", "value") and node.settings.get("operation") in UPDATES else None
     if templates.OPEN not in text:
-        found: Mistake | None = "stray_equals" if SECOND_EQUALS.match(text) else None
+        found: Mistake | None = (
+            "stray_equals" if SECOND_EQUALS.match(text) else "no_braces" if BARE_READ.match(text) else None
+        )
     elif text.startswith("="):
         found = _in_expression(node, path, text)
     else:
@@ -247,7 +252,7 @@ def may_be_wrong(node: Node, shape: Shape, shown: Settings, computed: Computed |
         return computed is not None or ".item(" in text or ("toISO" in text and bool(CUT_TIME.search(text)))
     if computed is not None and _has_doubtful_braces(node, computed):
         return True
-    if "$" in text and AFTER_ONE_BRACE.search(text):
+    if "$" in text and ('"=$' in text or '"= $' in text or AFTER_ONE_BRACE.search(text)):
         return True
     for name in JSON_SETTINGS.get(node.kind, ()):
         if isinstance(written := shown.get(name), str) and _is_broken_json(written):
@@ -261,7 +266,7 @@ def in_texts(node: Node, shape: Shape, shown: Settings) -> Iterator[Flaw]:
     not_sent = node_types().not_sent
     if "columns" in shown:  # its schema is long, and only describes the table
         shown = shown | {"columns": {"value": mapping(dig(shown, "columns", "value"))}}
-    for path, text in texts(shown, WORTH_READING.search):
+    for path, text in texts(shown, bool if node.kind in JSON_SETTINGS else WORTH_READING.search):
         if not_sent.isdisjoint(path):
             yield from (each for each in _in_setting(node, shape, path, text) if each.grave or _is_used(node, path))
 

@@ -1,0 +1,55 @@
+"""Steps that call a model, and lack something that they need for it: the model, their tool or the question."""
+
+from collections.abc import Iterator
+
+from kit.facts.analysis import Analysis, fact
+from kit.model import Step, StepSet
+
+
+@fact
+def _borrowing(analysis: Analysis) -> StepSet:
+    """In a damaged file or a fragment, a helper may only seem to be unwired."""
+    if analysis.workflow.damaged or analysis.flow.fragment:
+        return analysis.flow.none
+    return analysis.using_models.where(lambda step: step.model and step.model.borrowed and not step.opaque)
+
+
+def without_model(analysis: Analysis) -> StepSet:
+    """Any helper but a memory may be a model, as a community node is. One that is switched off does not count."""
+
+    def has_model(step: Step) -> bool:
+        helpers = (analysis.workflow[edge.target] for edge in analysis.flow.helpers[step.name] if edge.kind == "uses")
+        return any(not (each.disabled or analysis.has(each, "chat_memory")) for each in helpers)
+
+    return _borrowing(analysis).where(lambda step: not has_model(step))
+
+
+def idle_tools(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
+    """A tool that is unwired or switched off, with the workflow's only agent, if that has no other tool."""
+    flow, agents = analysis.flow, _borrowing(analysis).where(lambda step: step.model and step.model.is_agent)
+    if len(agents) == 1 and len(flow.live) < len(analysis.workflow.steps) and not flow.tools & analysis.enabled:
+        tools = (step for step in analysis.workflow.steps if step.items.only_tool and not flow.out[step.name])
+        if tool := next((step for step in tools if flow.user.get(step.name) in (None, agents[0].name)), None):
+            yield tool, agents[0]
+
+
+def _asks_in_words(analysis: Analysis, start: Step, agent: Step) -> bool:
+    """A form may only bring a file, which a model is shown by itself. A webhook may be a mere start button."""
+    flow = analysis.flow
+    if any(tool.items.reads for tool in flow.unit[agent.name] & flow.tools):
+        return False
+    if start.trigger and start.trigger.kind == "webhook":
+        return start.trigger.method != "GET" and bool(flow.after[agent.name] & analysis.role("respond"))
+    return start in analysis.triggers("chat") or not start.items.output.files
+
+
+def never_asked(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
+    """Each form, chat or waiting caller whose answer comes from model steps that all have fixed prompts."""
+    flow = analysis.flow
+    for start in _borrowing(analysis) and analysis.triggers("form", "chat", "webhook"):
+        asked = flow.after[start.name] & analysis.using_models
+        agents = asked & _borrowing(analysis)
+        if not agents.first or any(step.items.reads or step.items.slots for step in agents | (asked - flow.helping)):
+            continue
+        if _asks_in_words(analysis, start, agents.first):
+            yield start, agents.first
