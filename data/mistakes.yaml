@@ -347,6 +347,10 @@ past_day:
   says: "{step} has {setting} that holds only on a fixed day, which is past. No item will meet it again."
   repair: "Give {step} the next day on which it should hold, or remove that route."
   may_be_meant: true
+date_called:
+  rule: wrong-date
+  says: "{step} calls Date without “new” in {setting}. That ignores what it is given, and is always the present time."
+  repair: "Write “new Date(…)” in {step}."
 date_format:
   rule: wrong-date
   says: "{step} has a date format in {setting} whose letters mean something else here, so the date comes out wrong."

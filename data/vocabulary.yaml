@@ -88,7 +88,7 @@ prose: >-
   message text content descri snippet prompt comment title subject summary caption answer question review note
   feedback transcript ^html$ ^body$ ^output$ chatInput ^query$ reason details? excerpt markdown conversation mensa texto
   nachricht betreff coment observa[cç] pergunta pregunta resposta respuesta ass?unto t[ií]tulo ^sql$
-  ^street$ address.?(?:line.?)?\d ^(?:shipping|billing|delivery)?.?address$ ^endere[cç]o ^complemento$ ^direcci[oó]n$ \?\s*$
+  ^street$ address.?(?:line.?)?\d ^(?!.*(?:mail|ip|wallet|from|to|token|contract|mac).?address).*address$ ^endere[cç]o ^complemento$ ^direcci[oó]n$ \?\s*$
 own_name: (?:first|last|full|customer|company|contact|client|push)[_\s]?name$
 typed_name: ^name$ ^nome$ ^nombre$ ^company$ ^empresa$ ^topic$ ^file_?name$
 may_escape: replace stringify escape saniti[sz] encode dumps
@@ -111,6 +111,7 @@ chat_text: message text question chatInput ^query$ ^prompt$ ^body$ conversation 
 
 # Programs
 logging: ^console\. ^print$
+sorting: ^sort(?:ed)?$ ^toSorted$
 parses_json: ^JSON\.parse$ ^json\.loads$
 item_link: ^pairedItem$
 

@@ -4,7 +4,7 @@
 judged:
   jotting: [{profile: store, thing: note}, {profile: extend, thing: document page}]
   sets_up: [{verb: unarchive}]
-  aside: [{thing: reaction}, {kind: create, thing: log}, {kind: update, thing: message, service: discord slack telegram}]
+  aside: [{thing: reaction}, {kind: create, thing: log}, {kind: update, thing: "message*", service: discord slack telegram}]
   passing: [{kind: create, thing: upload}]
   chat_memory: [{thing: "*chat?message"}]
   paid_message: [{kind: send notify, thing: "*sms *call"}]

@@ -122,7 +122,9 @@ def _sees_the_rest(step: Step, since: StepSet) -> bool:
 def _is_sorted(analysis: Analysis, source: str, step: Step) -> bool:
     """The first of a sorted list is the best or the latest, which a step may well want."""
     between = analysis.flow.between(source, step.name)
-    return any(analysis.engine.habits.get(each.app) == "reorders" for each in between)
+    programs = (each.code.program for each in between | analysis.flow.only[source] if each.code)
+    by_step = any(analysis.engine.habits.get(each.app) == "reorders" for each in between)
+    return by_step or any(suggests("sorting", *program.names) for program in programs)
 
 
 def _only_gates(analysis: Analysis, step: Step) -> bool:

@@ -208,7 +208,7 @@ def _lacks_only_its_target(analysis: Analysis, hollow: Hollow) -> bool:
     if hollow.kind == "no file":
         return False
     needing = {name for name in user.items.computed if any(_needed_reads(analysis, user, hollow.source, name))}
-    if needing and all(suggests("addressee", name) or name == "url" for name in needing) and hollow.kind == "error":
+    if needing and all(suggests("addressee", name) or name == "url" for name in needing):
         return True
     reads = list(_needed_reads(analysis, user, hollow.source)) if kind in ("update", "delete") else []
     return any(suggests("row_id", *read.path[-1:]) for read in reads)

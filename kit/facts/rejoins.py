@@ -9,6 +9,7 @@ from kit.facts import harm
 from kit.facts.analysis import Analysis, fact
 from kit.facts.items import collapses, leaves_one, looks_up_by_id
 from kit.facts.lineage import reads_of
+from kit.knowledge.vocabulary import suggests
 from kit.model import Step, StepSet
 from kit.model.expr import refs
 
@@ -95,6 +96,13 @@ def _run_twice(analysis: Analysis, join: Step) -> StepSet:
     return region
 
 
+def _goes_to_each(analysis: Analysis, message: Step, since_fork: StepSet) -> bool:
+    """Whether a message's recipient is looked up for each item, on its arm or after the join."""
+    addresses = (value for name, value in message.items.computed.items() if suggests("addressee", name))
+    reads = (read for value in addresses for read in refs(value) if read.step is None)
+    return any(analysis.lineage.behind_read(message.name, read) & since_fork & analysis.acting for read in reads)
+
+
 def _doubled(analysis: Analysis, fork: Step, join: Step, arms: StepSet) -> Doubled | None:
     flow = analysis.flow
     if not (write := harm.worst(analysis, (_run_twice(analysis, join) & harm.duplicating(analysis)) - flow.helping)):
@@ -106,7 +114,8 @@ def _doubled(analysis: Analysis, fork: Step, join: Step, arms: StepSet) -> Doubl
         return Doubled(fork, join, arms, write, identical=True)
     alike = _bring_alike(analysis, join, arms)
     if join.role == "merge":
-        return Doubled(fork, join, arms, write, identical=False) if is_message and not alike else None
+        is_repeat = is_message and not (alike or _goes_to_each(analysis, write, arms | since_join))
+        return Doubled(fork, join, arms, write, identical=False) if is_repeat else None
     to_one_place = write.operation.target and not analysis.items.list_for(join.name)
     is_digest = is_message and (any(map(collapses, since_join)) or to_one_place)
     if alike and not is_digest:

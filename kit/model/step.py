@@ -48,7 +48,7 @@ Mistake = Literal[  # data/mistakes.yaml says what each is
     "no_parameters", "plain_http", "unknown_name", "no_json", "bare_list", "json_as_text", "code_syntax",
     "no_times", "form_only", "no_version", "no_such_method", "raw_plus", "overruled", "past_day", "always_first",
     "shut_down", "no_match_value", "no_schema", "all_for_each", "list_for_each", "first_in_loop", "old_python",
-    "no_comparison", "wrong_model", "header_line", "open_only", "either_not", "no_braces", "padded_id",
+    "no_comparison", "wrong_model", "header_line", "open_only", "either_not", "no_braces", "padded_id", "date_called",
 ]  # fmt: skip
 
 

@@ -90,15 +90,16 @@ def _is_dangerous(analysis: Analysis, step: Step, slot: Slot, words: Words) -> b
     return words.author != "owner"
 
 
-def _severity(slot: Slot, words: Words) -> Severity:
+def _severity(step: Step, slot: Slot, words: Words) -> Severity:
     """Whoever can reach a shell or a database from outside has it."""
     author, door = origins.outsider(words), words.step.trigger
     if words.author == "caller":
         return "note" if slot.purpose == "formula" else "warning"
     is_id = suggests("any_id", *words.path[-1:])
-    adds_little = slot.purpose == "recipient" or (slot.purpose == "formula" and is_id)
+    only_fetches = step.call is not None and step.call.method == "GET" and not step.credentials
+    adds_little = {"recipient": True, "formula": is_id, "host": only_fetches}.get(slot.purpose)
     if adds_little and door and suggests("random_path", door.path):
-        return "note"  # whoever has the address can name any record or person as it is
+        return "note"  # whoever has the address can name any record, person or file as it is
     outside = author is not None and (author.author == "stranger" or words is author)
     return "error" if outside and slot.purpose in ("sql", "shell") else "warning"
 
@@ -123,9 +124,9 @@ def text_becomes_command(analysis: Analysis) -> Iterator[Hit]:
     number, escaping it, passing it as a parameter or having a person approve it ends the trail. Trimming it, or
     replacing something harmless, does not. It is an error when outsiders reach a shell or a database. There is one
     finding for each source and kind of use. A stranger's text between `%` signs counts if a write acts on the matches.
-    A recipient, or an id in a search filter, is a note if it comes in by a random path. A login does not end the trail:
-    any value but an id or a number that a known caller puts into SQL or a command is a warning, and in a filter it is a
-    note that rules out a plain go.
+    A recipient, an id in a search filter or the address of a plain download is a note if it comes in by a random path.
+    A login does not end the trail: any value but an id or a number that a known caller puts into SQL or a command is a
+    warning, and in a filter it is a note that rules out a plain go.
     """
     by_cause: dict[object, list[tuple[Step, Slot, Words]]] = {}
     for step, slot, found in _pasted(analysis, *HARMS):
@@ -137,7 +138,7 @@ def text_becomes_command(analysis: Analysis) -> Iterator[Hit]:
         step, slot, words = max(cause, key=lambda each: _rank(each[2]))
         yield Hit(
             step.name,
-            _severity(slot, words),
+            _severity(step, slot, words),
             f"{setting_of(step, slot.setting)} is made from {_whose(analysis, words)}. {HARMS[slot.purpose]}",
             _path(analysis, words, step),
             "medium" if words.author == "model" else "high",

@@ -378,7 +378,7 @@ def hollow_written(analysis: Analysis) -> Iterator[Hit]:
     that sends the empty item on to a write that needs its fields. A row that is the same for every request, or that is
     fetched by an id which no caller typed, is seldom absent, and is a note. So is one blank detail in a reply, a few in
     a new record that is mostly made from other steps, a blank row that a loop adds to a spreadsheet, and a write that
-    lacks the id of its record or, after an error, only its address. A step with an error route that is also set to
+    lacks the id of its record or only its address. A step with an error route that is also set to
     always hand on an item takes both ways when it fails. There is one finding for each write and kind of item.
     """
     alike: dict[object, list[hollow.Hollow]] = {}

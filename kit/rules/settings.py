@@ -202,7 +202,7 @@ def _differs_from_utc(analysis: Analysis, hours: Iterable[int]) -> bool:
 
 
 def _is_wrong_date(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
-    if flaw.variant == "date_format":
+    if flaw.variant in ("date_format", "date_called"):
         return True
     if flaw.day is None:
         return _differs_from_utc(analysis, _run_hours(analysis, step))
@@ -224,8 +224,8 @@ def wrong_date(analysis: Analysis) -> Iterator[Hit]:
     hour when the workflow's time zone has another. With no set hour, runs are taken to start between 07:00 and 22:00.
     With no time zone in the export, nothing is said about UTC. It also covers code that looks for a past year, a prompt
     that gives a past date as today's, and a format such as `YYYY-MM-DD` where the platform needs `yyyy-MM-dd`. So too
-    `hh:mm` with no AM or PM in a timestamp. A condition that holds only on a past day is a note that rules out a plain
-    go, since it may be a campaign that is over.
+    `hh:mm` with no AM or PM in a timestamp, and `Date(x)` without `new`. A condition that holds only on a past day is a
+    note that rules out a plain go, since it may be a campaign that is over.
     """
     return _by_cause(analysis, analysis.flaws("wrong-date"), _is_wrong_date)
 

@@ -94,6 +94,7 @@ text-becomes-command:
   - {name: a recipient that the caller names, fires: warning, nodes: {T: *open_hook, Mail: &relay [gmail 2.1, {sendTo: "={{ $json.body.to }}", message: "={{ $json.body.message }}"}]}}
   - {name: a recipient by a random path, fires: note, nodes: {T: *random_hook, Mail: *relay}}
   - {name: a time in milliseconds, nodes: {T: *open_hook, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT 1 FROM parts WHERE made > {{ $json.body.since.toMillis() }}"}]}}
+  - {name: a download by a random path, fires: note, nodes: {T: *random_hook, Get: [httpRequest 4.2, {url: "={{ $json.body.media }}"}]}}
 
 repeated-post:
   - {name: a changed file is indexed again, fires: warning, says: earlier entries, nodes: {T: *changed, Index: *index}}
@@ -125,6 +126,7 @@ first-item-only:
   - {name: a list of the round's one item, nodes: {T: *daily, Rows: *rows, Loop: *loop, Copy: [code 2, {jsCode: "return $('Loop').all().map(each => ({json: {id: each.json.id}}))"}], Pick: [code 2, {jsCode: "return [{json: {id: $input.first().json.id}}]"}], Put: *put}, wiring: "T > Rows > Loop; Loop:1 > Copy > Pick > Put > Loop"}
   - {name: the first of a poll by an earlier step's name, fires: warning, nodes: {T: *changed, File: [set 3.4, {assignments: {assignments: [{name: file, value: "={{ $json.id }}"}]}}], Put: [httpRequest 4.2, {method: PUT, url: "=https://depot.example.com/v1/files/{{ $('File').first().json.file }}"}]}}
   - {name: after a filter for the event's own id, nodes: {T: *hook, Rows: *rows, Own: [filter, {conditions: {string: [{value1: "={{ $json.id }}", value2: "={{ $('T').item.json.body.id }}"}]}}], Run: [code 2, {jsCode: "return [{json: {id: $input.first().json.id}}]"}], Put: *put}}
+  - {name: the first of what a program has sorted, nodes: {T: *daily, Rows: *rows, Rank: [code 2, {jsCode: "return $input.all().sort((a, b) => a.json.due - b.json.due)"}], One: limit, Loop: *loop, Put: *put}, wiring: "T > Rows > Rank > One > Loop; Loop:1 > Put > Loop"}
 
 dead-branch:
   - {name: the chosen input is unwired, fires: error, nodes: {T: *hook, Join: [merge 3, {mode: chooseBranch, useDataOfInput: 2}], Mail: *mail}}
@@ -182,6 +184,8 @@ garbled-value:
 wrong-date:
   - {name: the month in place of minutes in version 1, fires: warning, nodes: {T: *daily, Stamp: [dateTime 1, {value: "={{ $now }}", custom: true, toFormat: "DD/MM/YYYY HH:MM"}], Keep: *insert}}
   - {name: the letters of version 1, nodes: {T: *daily, Stamp: [dateTime 1, {value: "={{ $now }}", custom: true, toFormat: "DD/MM/YYYY HH:mm"}], Keep: *insert}}
+  - {name: Date without new, fires: warning, says: present time, nodes: {T: *hook, Tell: [slack 2.2, {<<: *slack_settings, text: "={{ Date($json.body.due) }}"}]}}
+  - {name: Date with new, nodes: {T: *hook, Tell: [slack 2.2, {<<: *slack_settings, text: "={{ new Date($json.body.due) }}"}]}}
 
 empty-lookup-ends-run:
   - {name: a request for a table's rows, fires: warning, nodes: {T: *hook, Find: [httpRequest 4.2, &rest {url: "=https://db.example.com/rest/v1/people?phone=eq.{{ $json.body.phone }}"}], Known: *has_id, Put: *put, Add: *insert}, wiring: &known_or_new "T > Find > Known > Put; Known:1 > Add"}
@@ -190,7 +194,13 @@ empty-lookup-ends-run:
 secret-in-export:
   - {name: a password of digits in a field, fires: error, nodes: {T: *daily, Login: [set 3.4, {assignments: {assignments: [{name: db_password, type: string, value: "907160385"}]}}]}}
   - {name: a stand-in for a password in a field, nodes: {T: *daily, Login: [set 3.4, {assignments: {assignments: [{name: db_password, type: string, value: change_me_1}]}}]}}
+  - {name: a session's cookie, fires: error, says: cookie, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://till.example.com", sendHeaders: true, headerParameters: {parameters: [{name: Cookie, value: "lang=en; session_id=q7Lm2Xv9Tb4Rz8Kd1Wc6u3"}]}}]}}
+  - {name: a cookie that only holds a choice, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://till.example.com", sendHeaders: true, headerParameters: {parameters: [{name: Cookie, value: "lang=en; consent=q7Lm2Xv9Tb4Rz8Kd1Wc6u3"}]}}]}}
 
 check-then-act-race:
   - {name: a mail for a form that anyone fills in, fires: note, nodes: {T: *open_hook, Find: &by_mail [postgres 2.5, {operation: select, table: parked, where: {values: [{column: email, value: "={{ $json.body.email }}"}]}}, {alwaysOutputData: true}], Known: *has_id, Mail: &welcome [gmail 2.1, {sendTo: "={{ $('T').item.json.body.email }}"}], Add: *insert}, wiring: &unless_known "T > Find > Known; Known:1 > Mail > Add"}
   - {name: a mail for a system that logs in, fires: warning, nodes: {T: *hook, Find: *by_mail, Known: *has_id, Mail: *welcome, Add: *insert}, wiring: *unless_known}
+
+branches-run-step-twice:
+  - {name: each branch finds its own recipient, nodes: {T: *hook, Buyer: [postgres 2.5, *by_phone], Seller: [postgres 2.5, {<<: *by_phone, table: sellers}], Join: merge 3, Text: *sms}, wiring: &two_people "T > Buyer > Join > Text; T > Seller > Join:1"}
+  - {name: one recipient for both branches, fires: warning, nodes: {T: *hook, Buyer: [postgres 2.5, *by_phone], Seller: [postgres 2.5, {<<: *by_phone, table: sellers}], Join: merge 3, Text: [twilio, {to: "+15550100", message: "={{ $json.name }}"}]}, wiring: *two_people}

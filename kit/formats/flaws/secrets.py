@@ -31,9 +31,11 @@ CURL_PASSWORD = rare(r"""(?:-u|--user) \\?["']?[\w.@-]{1,60}:([^\s\\"'{}$]{8,80}
 COMPARED = rare(r"""[^"]{0,20}","operator":\{[^{}]{0,120}\},"rightValue":"(?:Bearer )?([\w.~+/=-]{16,600})\"""")
 GAP = r"(?:\s|\\[nrt]){0,80}+"
 RPC_KEY = rare(rf"""args\\?["']?:{GAP}\[(?:[^,\[\]]{{1,200}},){{2}}{GAP}\\?["']([\w.@!#%*+-]{{8,200}})\\?["']""")
+SESSION_COOKIE = rare(r'"name":"cookie","value":"[^"{]{0,6000}?(?:sess\w*|sid|auth\w*)=([\w.%+/=-]{20,2000})', re.I)
 BY_CONTEXT = {  # a word, the pattern that finds a secret in a text with that word, and what is shown in its place
     "@": (URL_PASSWORD, "a password in an address"),
     "curl ": (CURL_PASSWORD, "a password in a command"),
+    "cookie": (SESSION_COOKIE, "a session's cookie"),
     "jsonrpc": (RPC_KEY, "a key among a call's arguments"),  # it signs in with a database, a user, and then the key
 }
 HEADERS = '"headerParameters":{"parameters":[{'

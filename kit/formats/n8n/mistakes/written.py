@@ -44,6 +44,7 @@ CUT_TIME = rare(r"toISO(?:String)?\(\)(?:\s|\\[nrt])*+\.s")  # the same, roughly
 COMMENT = rare(r"(?<!\S)//.*")
 SQL_COMMENT = rare(r"(?<!\S)--.*")
 OTHER_FORMAT = rare(r"""ormat\(\s*['"`][^'"`\n]{0,30}?(?:YY|MM[-/]DD|DD[-/]MM|y[-/]mm|mm[-/][dy]|HH:MM)""")
+DATE_CALLED = rare(r"(?<![\w.$])(?<!new )(?<!new  )Date\(\s*[$\w]")
 HALF_DAY = rare(  # in a timestamp, with no AM or PM
     r"""(?:yyyy-MM-dd(?:'?T'?hh:mm| hh:mm:ss)|MM/yyyy hh:mm|hh:mm(?::ss)? dd/MM)(?![^"'`\n]{0,12}a)"""
 )
@@ -138,6 +139,8 @@ def _misread(node: Node, code: str) -> Mistake | None:
         return "credential_read"
     if ("$(" in code or "$input" in code) and PAST_THE_ITEM.search(code):
         return "no_json"
+    if "Date(" in code and DATE_CALLED.search(code):
+        return "date_called"
     return "date_format" if "ormat(" in code and (OTHER_FORMAT.search(code) or HALF_DAY.search(code)) else None
 
 
