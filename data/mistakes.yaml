@@ -7,7 +7,7 @@
 #   fails    the step always fails when it gets there: an error, and a rehearsal fails there too
 #   refused  the platform will not run the step: an error, though a template can still be rehearsed
 #   silent   the run ends as a success, so it stays a warning in a run that is started by hand, if the value is used
-#   may_be_meant  owners often do it on purpose: a note that rules out a plain go
+#   doubtful it is often meant, or changes nothing: a note that rules out a plain go
 
 syntax:
   rule: broken-setting
@@ -198,7 +198,7 @@ blanked:
   rule: garbled-value
   says: "{step} sets {setting} to an empty expression, which wipes what the column held."
   repair: "Remove the column from {step}, or give it the value that it should have."
-  may_be_meant: true
+  doubtful: true
 any_filter:
   rule: garbled-value
   says: "{step} acts on every row that meets any one of its conditions, as it does unless told otherwise."
@@ -232,6 +232,7 @@ unknown_setting:
   says: >-
     {step} has a value under {setting}, which this version of the step does not read. It runs as if that were not there.
   repair: "Open {step}, and enter the value again in a setting that the editor shows."
+  doubtful: true
 unsent:
   rule: garbled-value
   says: "{step} has a value under {setting}, which its other settings switch off, so it is not sent."
@@ -346,7 +347,7 @@ past_day:
   rule: wrong-date
   says: "{step} has {setting} that holds only on a fixed day, which is past. No item will meet it again."
   repair: "Give {step} the next day on which it should hold, or remove that route."
-  may_be_meant: true
+  doubtful: true
 date_called:
   rule: wrong-date
   says: "{step} calls Date without “new” in {setting}. That ignores what it is given, and is always the present time."

@@ -87,7 +87,7 @@ listings:
 # its settings hold one of the other texts.
 bare_lists:
   at: [/rest/v1/]
-  unless: [/rpc/, pgrst.object, '"fullResponse":true', '"responseFormat":"text"', '"responseFormat":"file"']
+  unless: [/rpc/, select=count, pgrst.object, '"fullResponse":true', '"responseFormat":"text"', '"responseFormat":"file"']
 
 # What a mail from Gmail has only once Simplify is switched off, and only while it is on.
 whole_mail: [text, html, textAsHtml, headers, from, to, subject, date, messageId, body]

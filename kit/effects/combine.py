@@ -8,6 +8,7 @@ from kit.model import Effect
 from kit.model.effect import WEIGHT, Trait
 
 EFFECTS = ("none", "read", "metered", "unknown", "write")  # each of these runs from mildest to gravest
+AND_MORE = ", among other things"
 REPEATS = (None, "safe", "unknown", "duplicates")
 UNDOS = (None, "reversible", "compensatable", "unknown", "irreversible")
 
@@ -66,7 +67,7 @@ def gravest(effects: Sequence[Effect]) -> Effect:
         worst,
         repeat=repeat,
         undo=undo,
-        reason=f"{worst.reason}, among other things" if varied else worst.reason,
+        reason=worst.reason.removesuffix(AND_MORE) + AND_MORE if varied else worst.reason,
         gist=worst.gist or (worst.reason if varied else ""),
         counter="; ".join(counters) if undo in ("reversible", "compensatable") else "",
         counter_repeat=max((e.counter_repeat for e in writes), key=REPEATS.index),

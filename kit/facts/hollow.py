@@ -207,6 +207,9 @@ def _lacks_only_its_target(analysis: Analysis, hollow: Hollow) -> bool:
     user, kind = hollow.user, analysis.effects[hollow.user.name].kind
     if hollow.kind == "no file":
         return False
+    changes_row = kind == "update" and analysis.effects[user.name].family == "database"
+    if changes_row and hollow.kind == "empty" and hollow.source.items.always_output and not hollow.test:
+        return True  # what it matches on is mostly blank too
     needing = {name for name in user.items.computed if any(_needed_reads(analysis, user, hollow.source, name))}
     if needing and all(suggests("addressee", name) or name == "url" for name in needing):
         return True

@@ -314,7 +314,9 @@ def runs_alike_for(analysis: Analysis, start: Step, step: Step) -> bool:
 def everyday_starts(analysis: Analysis) -> StepSet:
     """The triggers, if there are several, less those that only a person testing the workflow uses."""
     triggers = analysis.role("trigger")
-    return triggers - analysis.triggers("manual") if len(triggers) > 1 else analysis.flow.none
+    if len(triggers) < 2:
+        return analysis.flow.none
+    return (triggers - analysis.triggers("manual")).where(lambda step: not (step.trigger and step.trigger.editor_only))
 
 
 def _in_wrong_form(analysis: Analysis) -> Iterator[Lack]:

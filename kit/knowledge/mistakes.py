@@ -17,7 +17,7 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
     fails: bool = False
     refused: bool = False
     silent: bool = False
-    may_be_meant: bool = False
+    doubtful: bool = False
 
 
 @cache

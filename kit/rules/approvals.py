@@ -161,6 +161,12 @@ def _unasked_deletes(analysis: Analysis) -> StepSet:
     return deletes and deletes - analysis.flow.helping - analysis.on_failure - approved(analysis)
 
 
+def _does_more(analysis: Analysis, step: Step) -> bool:
+    """Whether a step calls a workflow in which a deletion is one write among others, and is judged there."""
+    child = analysis.children.get(step.name)
+    return child is not None and len(child.writes) > 1
+
+
 def _chosen_by_models(analysis: Analysis, steps: StepSet) -> dict[str, list[str]]:
     """By model, the steps for which its output chooses what they act on, or else whether they run."""
     chosen = defaultdict(list)
@@ -185,24 +191,24 @@ def destructive(analysis: Analysis) -> Iterator[Hit]:
     """Something is deleted for good with no approval.
 
     It is a warning when a model's output chooses what is deleted, or whether, and when an account is removed. Routine
-    tidying, such as clearing a key of a cache, is a note, said once.
+    tidying, such as clearing a key of a cache, is a note, said once. So is a call to a workflow that deletes among
+    other work.
     """
     flow, deletes = analysis.flow, _unasked_deletes(analysis)
     if not deletes:
         return
-    of_records = deletes.where(lambda step: not harm.clears_key(analysis, step))
+    of_records = deletes.where(lambda step: not harm.clears_key(analysis, step) and not _does_more(analysis, step))
     for model, names in _chosen_by_models(analysis, of_records).items():
         step, *_ = chosen = flow.set_of(names)
         text = f"{does(analysis, step)} for good, on the word of {quoted(model)} alone. One wrong answer loses it."
         yield Hit(step.name, "warning", text, flow.path(model, step.name), "medium", chosen.names)
         deletes -= chosen
-    accounts = deletes.where(lambda step: analysis.effects[step.name].access)
+    accounts = (deletes & of_records).where(lambda step: analysis.effects[step.name].access)
     for step in accounts:
         yield Hit(step.name, "warning", f"{does(analysis, step)} for good, and nobody is asked first.")
     if first := (routine := deletes - accounts).first:
-        yield Hit(
-            first.name, "note", f"{does(analysis, first)} for good, and nobody is asked first.", also=routine.names
-        )
+        text = f"{does(analysis, first)}. That is for good, and nobody is asked first."
+        yield Hit(first.name, "note", text, also=routine.names)
 
 
 @rule(

@@ -28,6 +28,13 @@ def no_steps(analysis: Analysis) -> Iterator[Hit]:
         yield Hit(None, "warning", f"{quoted(analysis.workflow.title)} has no steps, so nothing in it was checked.")
 
 
+def _is_only_triggers(analysis: Analysis) -> bool:
+    """Whether a whole export was read and holds nothing else, as a stub that catches a sample request does."""
+    workflow = analysis.workflow
+    is_whole = analysis.engine.visual and workflow.updated is not None and not any(n.gap for n in workflow.notes)
+    return is_whole and bool(workflow.steps) and all(step.trigger for step in workflow.steps)
+
+
 @rule(
     NOT_REVIEWED,
     repair="Export the workflow again, whole and with its settings.",
@@ -41,7 +48,8 @@ def not_reviewed(analysis: Analysis) -> Iterator[Hit]:
 
     Its settings were removed, its answers are faulty, no step of it can run, or more than half of its live steps are
     unknown. Having found no fault in it then says nothing, so the verdict is *not reviewed*. The first two are errors.
-    The others show no fault in the workflow, and are warnings.
+    The others show no fault in the workflow, and are warnings. A server's export that holds only triggers is known in
+    full, and is left to `idle-trigger`.
     """
     working = len(analysis.enabled) - len(analysis.flow.triggers)
     unknown = len(analysis.having("unknown"))
@@ -50,10 +58,10 @@ def not_reviewed(analysis: Analysis) -> Iterator[Hit]:
         yield Hit(None, "error", text, variant="answers")
     elif analysis.workflow.stripped:
         yield Hit(None, "error", "The steps' settings were removed from this export.")
-    elif not working:
+    elif not working and not _is_only_triggers(analysis):
         text = "No step of it can run."
-        if analysis.workflow.active and (start := (analysis.role("trigger") - analysis.triggers("manual")).first):
-            text += f" It is switched on, so whatever {quoted(start.name)} receives or should start is dropped."
+        if analysis.workflow.active and analysis.reached_by("webhook", "event", "form"):
+            text += " It is switched on, so whatever is sent to it is dropped."
         yield Hit(None, "warning", text, variant="idle" if analysis.workflow.steps else "")
     elif 2 * unknown > working:
         text = f"Most of what it does is unknown ({unknown} of {count(working, 'step')})."
@@ -113,12 +121,12 @@ def _is_run_by_hand(analysis: Analysis) -> bool:
 def idle_trigger(analysis: Analysis) -> Iterator[Hit]:
     """A trigger is switched off, or leads nowhere.
 
-    Where the workflow is then left with no way to start but by hand, it was judged as one that somebody watches. An
-    unwired trigger is then a warning. One that somebody has switched off is a note that rules out a plain go, as is a
-    workflow that is on and has only a manual start for its writes. Beside a trigger that works, one that is switched
-    off is fine, and an unwired one is a plain note. So is either in a draft that is switched off and has a working
-    manual start. An entry for callers is no way to start if a whole backup has no caller. In a workflow that is on, it
-    is also a warning if a trigger's runs write nothing and end at a look-up or a model whose result nobody gets.
+    Where the workflow is then left with no way to start but by hand, it was judged as one that somebody watches. That
+    is a note that rules out a plain go, as is a workflow that holds only triggers, or that is on and has only a manual
+    start for its writes. Beside a trigger that works, one that is switched off is fine, and an unwired one is a plain
+    note. So is either in a draft that is switched off and has a working manual start. An entry for callers is no way to
+    start if a whole backup has no caller. In a workflow that is on, it is a warning if a trigger's runs write nothing
+    and end at a look-up or a model whose result nobody gets.
     """
     idle, others_work = idle_triggers(analysis)
     by_hand = analysis.triggers("manual")
@@ -133,15 +141,15 @@ def idle_trigger(analysis: Analysis) -> Iterator[Hit]:
         path, words = analysis.flow.path(trigger.name, last.name), {"last": quoted(last.name)}
         yield Hit(trigger.name, "warning", text, path, "medium", variant="fruitless", words=words)
     steps = [step for step in idle if not (others_work and step.disabled)]
-    if steps and len(analysis.enabled) > len(analysis.flow.triggers):  # else it is not reviewed, which says it all
+    if _is_only_triggers(analysis):
+        name = analysis.workflow.steps[0].name
+        yield Hit(name, "note", f"{quoted(name)} leads to no step, and the workflow holds none.", open_question=True)
+    elif steps and len(analysis.enabled) > len(analysis.flow.triggers):  # else it is not reviewed, which says it all
         state = "is switched off" if steps[0].disabled else "leads to no step"
         rest = "." if others_work else ", and nothing else starts the workflow by itself."
         text = f"{quoted(steps[0].name)} {state}{rest}"
         matters = not (others_work or _is_run_by_hand(analysis))
-        is_parked = matters and all(step.disabled for step in steps)
-        severity: Severity = "warning" if matters and not is_parked else "note"
-        also = [step.name for step in steps]
-        yield Hit(steps[0].name, severity, text, also=also, anywhere=True, open_question=is_parked)
+        yield Hit(steps[0].name, "note", text, also=[step.name for step in steps], open_question=matters)
 
 
 @rule(

@@ -17,9 +17,10 @@ from kit.facts.exposure import (
     paying,
 )
 from kit.facts.harm import Level
+from kit.facts.origins import Words
 from kit.knowledge.vocabulary import suggests
 from kit.model import Severity, Step, StepSet
-from kit.model.expr import UNKNOWN, Ref, refs, walk
+from kit.model.expr import UNKNOWN, Expr, Ref, refs, walk
 from kit.rules.base import Hit, rule
 from kit.rules.wording import by_harm, which
 
@@ -186,18 +187,24 @@ def open_paid(analysis: Analysis) -> Iterator[Hit]:
             yield Hit(bot, severity, text, analysis.flow.path(bot, step.name), variant="bot")
 
 
-def _strangers_choose(analysis: Analysis, step: Step, topic: str) -> bool:
-    """Whether a stranger's text, beyond a name, reaches one of a step's settings that are named for some topic."""
+def _from_strangers(analysis: Analysis, step: Step, topic: str) -> list[tuple[Expr, Words]]:
+    """The strangers' text in those of a step's settings that are named for some topic, each after its setting."""
     values = {**step.items.computed, **(step.items.fields or {})}
     named = (value for name, value in values.items() if suggests(topic, name.rpartition(".")[2]))
-    found = (words for value in named for words in origins.words_in(analysis, step, value))
-    return any(words.author == "stranger" and not origins.is_only_a_name(words) for words in found)
+    found = ((value, words) for value in named for words in origins.words_in(analysis, step, value))
+    return [(value, words) for value, words in found if words.author == "stranger"]
+
+
+def _is_dictated(analysis: Analysis, message: Step) -> bool:
+    """Whether a stranger writes all of a message or a free part of it, and does not just fill in a name or a number."""
+    written = _from_strangers(analysis, message, "prose")
+    return any(value.op != "concat" or (words.prose and not origins.is_only_a_name(words)) for value, words in written)
 
 
 def _relay(analysis: Analysis, door: Step, reach: StepSet) -> tuple[Step, str] | None:
     """The message whose text a stranger writes, and whom it reaches: anyone, or the team by an easily guessed path."""
-    dictated = (reach & harm.messages(analysis)).where(lambda step: _strangers_choose(analysis, step, "prose"))
-    if step := dictated.where(lambda step: _strangers_choose(analysis, step, "addressee")).first:
+    dictated = (reach & harm.messages(analysis)).where(lambda step: _is_dictated(analysis, step))
+    if step := dictated.where(lambda step: _from_strangers(analysis, step, "addressee")).first:
         return step, "anyone"
     notice = dictated.where(lambda step: analysis.effects[step.name].kind == "notify").first
     return (notice, "your team") if notice and not _has_random_path(door) else None

@@ -96,10 +96,9 @@ def _severity(step: Step, slot: Slot, words: Words) -> Severity:
     if words.author == "caller":
         return "note" if slot.purpose == "formula" else "warning"
     is_id = suggests("any_id", *words.path[-1:])
-    only_fetches = step.call is not None and step.call.method == "GET" and not step.credentials
-    adds_little = {"recipient": True, "formula": is_id, "host": only_fetches}.get(slot.purpose)
+    adds_little = {"recipient": True, "formula": is_id, "host": not step.credentials}.get(slot.purpose)
     if adds_little and door and suggests("random_path", door.path):
-        return "note"  # whoever has the address can name any record, person or file as it is
+        return "note"  # whoever has the address can name any record, person or host as it is
     outside = author is not None and (author.author == "stranger" or words is author)
     return "error" if outside and slot.purpose in ("sql", "shell") else "warning"
 
@@ -124,7 +123,7 @@ def text_becomes_command(analysis: Analysis) -> Iterator[Hit]:
     number, escaping it, passing it as a parameter or having a person approve it ends the trail. Trimming it, or
     replacing something harmless, does not. It is an error when outsiders reach a shell or a database. There is one
     finding for each source and kind of use. A stranger's text between `%` signs counts if a write acts on the matches.
-    A recipient, an id in a search filter or the address of a plain download is a note if it comes in by a random path.
+    A recipient, an id in a search filter or an address that gets no credential is a note if it comes by a random path.
     A login does not end the trail: any value but an id or a number that a known caller puts into SQL or a command is a
     warning, and in a filter it is a note that rules out a plain go.
     """

@@ -26,7 +26,8 @@ def _same_message_hit(analysis: Analysis, step: Step, source: Step) -> Hit | Non
     sifted = analysis.flow.between(source.name, step.name) & analysis.role("branch", "filter", "merge")
     if by_id and not lists_them and (sifted or not source.operation.returns_all or fetches_named_row(source)):
         return None  # it finds one row
-    if source.items.always_output and sifted & analysis.lineage.first_tests_of(source.name):
+    filling = (sifted | analysis.flow.only[source.name]).where(lambda each: each.items.always_output)
+    if any(analysis.flow.later(each.name) & sifted & analysis.role("branch") for each in filling):
         return None  # the message may be for the one empty item
     if source.code and analysis.items.counts.made(source.name).size != "many" and not lists_them:
         return None

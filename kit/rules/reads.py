@@ -227,8 +227,8 @@ def _switched_off_hits(analysis: Analysis, found: list[tuple[Step, Step, Ref]]) 
         text = f"{quoted(reader.name)} reads {quoted('.'.join(read.path))} from {quoted(maker.name)}, which is "
         text += "switched off and only hands its item on. The run goes on without that result."
         path, also = analysis.flow.path(maker.name, reader.name), [step.name for each in found for step in each[:2]]
-        severity: Severity = "warning" if analysis.strict or reader in unattended(analysis) else "note"
-        yield Hit(maker.name, severity, text, path, "medium", also, "off", {"maker": quoted(maker.name)}, anywhere=True)
+        words, unwatched = {"maker": quoted(maker.name)}, analysis.strict or reader in unattended(analysis)
+        yield Hit(maker.name, "note", text, path, "medium", also, "off", words, open_question=unwatched)
 
 
 def _unpassed_hits(analysis: Analysis) -> Iterator[Hit]:
@@ -261,11 +261,11 @@ def missing_field(analysis: Analysis) -> Iterator[Hit]:
     named or read before, by a heading or in several words, and did not send. A reply or a row has no webhook's body,
     and a field of the body that is one letter away from a name in use may be a slip, which is a note that rules out a
     plain go. A value that a test has found to be an object is no list. A look-up that is switched off puts nothing out,
-    which is said once, at that step. A field that is set to nothing counts where it is a later step's address, id or
-    key. There is one finding for each step that makes such items. One blank detail among others in a prompt is a note
-    that rules out a plain go, as is one test among others that are joined by “or”. A blank that no later step uses, or
-    that only trims a message, is a plain note. A fallback does not excuse a read of a model step for a field that it
-    never puts out.
+    which is said once, at that step, as a note that rules out a plain go. A field that is set to nothing counts where
+    it is a later step's address, id or key. There is one finding for each step that makes such items. One blank detail
+    among others in a prompt is a note that rules out a plain go, as is one test among others that are joined by “or”. A
+    blank that no later step uses, or that only trims a message, is a plain note. A fallback does not excuse a read of a
+    model step for a field that it never puts out.
     """
     by_maker: dict[str, list[Lack]] = {}
     switched_off = list(blanks.never_fetched(analysis))

@@ -7,7 +7,7 @@ from kit.facts import harm, loops
 from kit.facts.analysis import Analysis
 from kit.facts.failure import handling
 from kit.knowledge.vocabulary import suggests
-from kit.model import Edge, Retry, Step, StepSet
+from kit.model import Edge, Retry, Severity, Step, StepSet
 from kit.model.expr import refs, walk
 from kit.rules.base import Hit, rule
 from kit.rules.idempotency import checklisted, guessed, in_database
@@ -106,7 +106,9 @@ def _endless_hit(analysis: Analysis, back: Edge) -> Hit | None:
             f"A failure of {quoted(failing.name)} leads back to it, and nothing counts the attempts. A lasting failure "
             f"repeats {'a call that costs or writes ' if costly else ''}for ever, and the run never turns red."
         )
-        return Hit(failing.name, "warning", text, path)
+        has_other_ways_out = len(cycle & analysis.role("branch", "filter")) > 1
+        severity: Severity = "note" if has_other_ways_out else "warning"
+        return Hit(failing.name, severity, text, path, open_question=has_other_ways_out)
     if (poll := calls.first) and cycle & analysis.role("wait"):
         text = f"The run goes back to {quoted(poll.name)} until it gets the answer that it wants, with no limit."
         if _leaves_on_failure(cycle):
@@ -150,7 +152,8 @@ def unbounded_loop(analysis: Analysis) -> Iterator[Hit]:
     A route leads back to a call after an error, or until a job reports success, and nothing counts the rounds. A
     lasting failure then repeats the call without end, and the run never turns red. A counter, a deadline, a person in
     the loop or a time limit on the workflow bounds it. Loops over items and pages are left alone. A step that fails the
-    run on purpose makes such a loop too, if the trigger then puts the message back in its queue.
+    run on purpose makes such a loop too, if the trigger then puts the message back in its queue. Where a failure must
+    pass several tests to get back, it is a note that rules out a plain go.
     """
     cycles = (edge for edge in loops.endless(analysis) if edge.target not in loops.miswired(analysis))
     yield from filter(None, (_endless_hit(analysis, edge) for edge in cycles))

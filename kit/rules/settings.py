@@ -12,6 +12,7 @@ from kit.facts import deliveries, origins, routes
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended
 from kit.facts.idle import idle_triggers
+from kit.facts.items import fetches_named_row
 from kit.knowledge import mistakes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Flaw, Mistake, Severity, Step, StepSet
@@ -55,9 +56,9 @@ def _by_cause(
         kind = mistakes.kinds()[variant]
         text = kind.says.format(step=quoted(step.name), setting=flaw.wording)
         also = analysis.enabled.having(each.name for each, _ in found).names
-        severity: Severity = "error" if flaw.grave or kind.refused else "note" if kind.may_be_meant else "warning"
+        severity: Severity = "error" if flaw.grave or kind.refused else "note" if kind.doubtful else "warning"
         anywhere = kind.silent and not flaw.grave and _is_used(analysis, step)
-        is_open = kind.may_be_meant and step in unattended(analysis)
+        is_open = kind.doubtful and step in unattended(analysis)
         hits.append(
             Hit(step.name, severity, text, also=also, variant=variant, anywhere=anywhere, open_question=is_open)
         )
@@ -178,8 +179,8 @@ def garbled(analysis: Analysis) -> Iterator[Hit]:
     - **Routes:** a test `x != a or x == b`, two “does not contain” joined by “or”, and Always Output Data on a branch.
 
     It is an error where the mistake also breaks a JSON body. A wrong mark on an expression stays a warning in a run
-    that is started by hand, if a call or a caller may get the value. A blanked column may be meant, and is a note that
-    rules out a plain go.
+    that is started by hand, if a call or a caller may get the value. A blanked column may be meant, and a setting that
+    is not read often changes nothing: each is a note that rules out a plain go.
     """
     return _by_cause(analysis, analysis.flaws("garbled-value"), _garbles)
 
@@ -335,10 +336,13 @@ def first_page(analysis: Analysis) -> Iterator[Hit]:
     writes from the results. The rest are dropped, and the run ends as a success, so it stays a warning in a run that is
     started by hand. Look-ups for one item, social feeds, calendars, lists that are read more than once an hour, and
     queues whose items are marked as done are left alone. A default limit on a search for a period that moves with the
-    clock is a note, unless each result is written.
+    clock is a note, unless each result is written. One on the rows of a single name or day is a note that rules out a
+    plain go.
     """
     for step, how, writes in _cut_short(analysis):
         if (fed := writes.names) and not _page_is_enough(analysis, step):
             text = f"{quoted(step.name)} {how}. Any beyond that never reach {names(fed)}."
-            severity: Severity = "note" if _sums_up_a_period(analysis, step, writes) else "warning"
-            yield Hit(step.name, severity, text, analysis.flow.path(step.name, fed[0]), "medium", anywhere=True)
+            unsure = fetches_named_row(step) or bool(step.operation.matched and step.items.computed)
+            severity: Severity = "note" if unsure or _sums_up_a_period(analysis, step, writes) else "warning"
+            path = analysis.flow.path(step.name, fed[0])
+            yield Hit(step.name, severity, text, path, "medium", anywhere=True, open_question=unsure)

@@ -329,7 +329,8 @@ def _late_hit(analysis: Analysis, trigger: Step) -> Hit | None:
             )
             at = reply if reply.role == "respond" else trigger
             path = dict.fromkeys([*flow.path(trigger.name, step.name), reply.name])
-            severity: Severity = "warning" if _tries_again(analysis, trigger) else "note"
+            is_likely = _tries_again(analysis, trigger) and (before & slow or deadline)
+            severity: Severity = "warning" if is_likely else "note"
             return Hit(at.name, severity, text, path, "medium", words={"slow": quoted(step.name)})
     return None
 
@@ -348,6 +349,7 @@ def late_answer(analysis: Analysis) -> Iterator[Hit]:
     turn, so an answer on a side branch can be late too. A caller that is waiting for the result of the work is left
     alone: one whose answer holds that result or depends on it, or who gets the last step's output at an open address
     and sends no event id. It is a note unless the sender is known to try again, logs in, signs or sends an event id.
+    A mere row of calls is a note unless the sender's deadline is known.
     """
     for trigger in deliveries.redelivering(analysis):
         if trigger.trigger and trigger.trigger.reply != "at-once" and (hit := _late_hit(analysis, trigger)):

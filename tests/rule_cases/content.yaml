@@ -50,7 +50,7 @@ unreachable-step:
   - {name: a statement that is run once by hand, fires: note, wiring: T > Get, nodes: {T: *daily, Get: *get, Make: [postgres 2.5, {operation: executeQuery, query: "CREATE TABLE jobs (id int)"}]}}
 idle-trigger:
   - {name: the only one is off, fires: note, nodes: {T: &off [webhook 2, {path: p}, {disabled: true}], Get: *get}}
-  - {name: only by hand, fires: warning, wiring: Test > Get, nodes: {T: *daily, Test: manualTrigger, Get: *get}}
+  - {name: only by hand, fires: note, wiring: Test > Get, nodes: {T: *daily, Test: manualTrigger, Get: *get}}
   - {name: parked in a draft, fires: note, export: {active: false, nodes: [{name: T, type: n8n-nodes-base.scheduleTrigger, parameters: {rule: {}}}, {name: Test, type: n8n-nodes-base.manualTrigger}, {name: Get, type: n8n-nodes-base.httpRequest, parameters: {url: 'https://a.example'}}], connections: {Test: {main: [[{node: Get, type: main, index: 0}]]}}}}
   - {name: unwired beside another, fires: note, wiring: T > Get, nodes: {T: *daily, Hook: *hook, Get: *get}}
   - {name: off beside another, wiring: T > Get; Hook > Get, nodes: {T: *daily, Hook: *off, Get: *get}}

@@ -105,7 +105,7 @@ missing-field:
   - {name: a field from either way, nodes: {T: *hook, Gold: *gold_body, Details: *details, Text: [twilio, {to: "={{ $json.body.phone }}{{ $json.email }}"}]}, wiring: *two_ways}
   - {name: a program that may fail drops it, fires: warning, nodes: {T: *hook, Run: [code 2, {jsCode: "return [{json: {total: 1}}]"}, *carry_on], Text: *text_body}}
   - {name: a fallback beside a name that is merely alike, nodes: {T: *hook, Details: *details, Text: [twilio, {to: "={{ $json.emailTo || 'none' }}"}]}}
-  - {name: a look-up that is switched off, fires: warning, says: switched off, nodes: {T: *called, Get: [httpRequest 4.2, {url: "https://till.example.com/v1/people"}, {disabled: true}], Mail: *mail}}
+  - {name: a look-up that is switched off, fires: note, says: switched off, nodes: {T: *called, Get: [httpRequest 4.2, {url: "https://till.example.com/v1/people"}, {disabled: true}], Mail: *mail}}
   - {name: a notice that is switched off, nodes: {T: *called, Tell: [slack 2.2, *slack_settings, {disabled: true}], Mail: *mail}}
   - {name: one field of a program is blank, fires: warning, says: “phone”, nodes: {T: *hook, Details: *details, Run: [code 2, {jsCode: "return [{json: {email: $json.email, phone: $json.phone}}]"}], Tell: *slack}}
   - {name: a program has a default for it, nodes: {T: *hook, Details: *details, Run: [code 2, {jsCode: "return [{json: {email: $json.email, phone: $json.phone || 'none'}}]"}], Tell: *slack}}

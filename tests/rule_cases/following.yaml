@@ -55,7 +55,7 @@ missing-field:
   - {name: a letter left out, fires: note, says: one letter away, nodes: {T: *hook, Name: [set 3.4, {assignments: {assignments: [{name: quantity, value: "={{ $json.body.quantty }}"}]}}], Order: *order}}
   - {name: a plural, nodes: {T: *hook, Name: [set 3.4, {assignments: {assignments: [{name: comments, value: "={{ $json.body.comment }}"}]}}], Order: *order}}
   - {name: two spellings in one test, nodes: {T: *hook, Stage: *stage, Known: [if, {combineOperation: any, conditions: {string: [{value1: "={{ $json['Order Kind'] }}", operation: isNotEmpty}, {value1: "={{ $json['Order kind'] }}", operation: isNotEmpty}]}}], Tell: *slack}}
-  - {name: said once at the step that is off, fires: warning, step: Find, nodes: {T: *hook, Find: [httpRequest 4.2, {url: "https://till.example.com/v1/me"}, {disabled: true}], Known: *has_id, Mail: *mail}}
+  - {name: said once at the step that is off, fires: note, step: Find, nodes: {T: *hook, Find: [httpRequest 4.2, {url: "https://till.example.com/v1/me"}, {disabled: true}], Known: *has_id, Mail: *mail}}
 hollow-item-written:
   - {name: a fixed row of settings, at most: note, nodes: {T: *hook, Find: [postgres 2.5, {operation: select, table: stages, where: {values: [{column: name, value: new}]}}, {alwaysOutputData: true}], Put: *put}}
   - {name: a row that the request names, fires: warning, nodes: {T: *hook, Find: [postgres 2.5, {operation: select, table: stages, where: {values: [{column: name, value: "={{ $json.body.stage }}"}]}}, {alwaysOutputData: true}], Mail: *mail}}

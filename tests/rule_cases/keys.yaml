@@ -33,7 +33,7 @@ missing-idempotency-key-strict:
 non-idempotent-db-write:
   - {name: a retried insert, fires: note, nodes: {T: *daily, Save: [postgres 2.5, *insert_settings, *retry]}}
   - {name: a retried increment, fires: warning, nodes: {T: *hook, Save: [mySql 2.4, {operation: executeQuery, query: "UPDATE stock SET n = n - 1 WHERE sku = ?"}, *retry]}}
-  - {name: a batch of sheet rows, fires: warning, nodes: {T: *daily, Rows: *rows, Save: [googleSheets 4.5, {operation: append}, *retry]}}
+  - {name: a batch of sheet rows, fires: note, nodes: {T: *daily, Rows: *rows, Save: [googleSheets 4.5, {operation: append}, *retry]}}
   - {name: an upsert, strict: true, nodes: {T: *daily, Save: [postgres 2.5, {operation: upsert}, *retry]}}
   - {name: a retried insert of a list, fires: warning, nodes: {T: *daily, Rows: *rows, Save: [postgres 2.5, *insert_settings, *retry]}}
 static-idempotency-key:

@@ -164,7 +164,7 @@ garbled-value:
   - {name: a filter that always puts out data, nodes: {T: *daily, If: [filter 2.2, *new_test, {alwaysOutputData: true}], Pay: *charge}}
   - {name: a plus sign in a query, fires: warning, says: as a space, nodes: {T: *daily, Ask: [httpRequest 4.2, {url: "=https://a.example.com/find?phone=+{{ $json.phone }}"}]}}
   - {name: a plus sign that is encoded, nodes: {T: *daily, Ask: [httpRequest 4.2, {url: "=https://a.example.com/find?phone=%2B{{ $json.phone }}&q=a+b"}]}}
-  - {name: an option that the node lacks, fires: warning, says: “retry”, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://a.example.com", options: {retry: {tries: 3}}}]}}
+  - {name: an option that the node lacks, fires: note, says: “retry”, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://a.example.com", options: {retry: {tries: 3}}}]}}
   - {name: a reply's body with no kind of reply, fires: warning, says: not sent, nodes: {T: &replies [webhook 2, {path: a, responseMode: responseNode}], Say: [respondToWebhook 1.1, {responseBody: Thanks}]}}
   - {name: a reply's body that is switched off, nodes: {T: *replies, Say: [respondToWebhook 1.1, {respondWith: noData, responseBody: Thanks}]}}
   - {name: an option that the node has, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://a.example.com", options: {timeout: 3000, retry: {}}}]}}
@@ -189,9 +189,9 @@ garbled-value:
   - {name: blocks that are switched off, nodes: {T: *daily, Tell: [slack 2.2, {<<: *slack_settings, messageType: text, blocksUi: '[{"type": "divider"}]'}]}}
   - {name: a space in a template's name, fires: warning, says: “template”, nodes: {T: *daily, Tell: [whatsApp 1, {phoneNumberId: "7", recipientPhoneNumber: "={{ $json.to }}", template: "welcome | en"}]}}
   - {name: a template and its language, nodes: {T: *daily, Tell: [whatsApp 1, {phoneNumberId: "7", recipientPhoneNumber: "={{ $json.to }}", template: "welcome|en"}]}}
-  - {name: a status outside the options, fires: warning, says: “responseCode”, nodes: {T: *hook_by_step, Reply: [respondToWebhook 1.1, {responseCode: 403}]}}
+  - {name: a status outside the options, fires: note, says: “responseCode”, nodes: {T: *hook_by_step, Reply: [respondToWebhook 1.1, {responseCode: 403}]}}
   - {name: a status in the options, nodes: {T: *hook_by_step, Reply: [respondToWebhook 1.1, {options: {responseCode: 403}}]}}
-  - {name: inputs for a version that takes none, fires: warning, says: does not read, nodes: {T: *daily, Run: [executeWorkflow 1, {workflowId: w1, workflowInputs: {value: {a: b}}}]}}
+  - {name: inputs for a version that takes none, fires: note, says: does not read, nodes: {T: *daily, Run: [executeWorkflow 1, {workflowId: w1, workflowInputs: {value: {a: b}}}]}}
   - {name: an empty setting of another version, nodes: {T: *daily, Run: [executeWorkflow 1, {workflowId: w1, workflowInputs: {value: {}}}]}}
   - {name: a setting that only describes, nodes: {T: *daily, Run: [executeWorkflow 1, {workflowId: w1, description: Nightly}]}}
   - {name: JSON that is not chosen, fires: warning, says: not sent, nodes: {T: *daily, Put: [httpRequest 4.2, &unchosen {method: POST, url: "https://a.example.com", sendBody: true, jsonBody: '{"a": 1}'}]}}

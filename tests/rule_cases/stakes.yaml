@@ -1,5 +1,6 @@
 # Pairs that differ only in whether anything comes of the fault.
 _stakes:
+  - &stub {active: true, updatedAt: "2026-05-01T08:00:00Z", nodes: [{name: T, type: n8n-nodes-base.webhook, typeVersion: 2, parameters: {path: in}}], connections: {}}
   - &modelled T > Write; Model =ai_languageModel> Write
   - &model ai.lmChatOpenAi 1.2
   - &fixed_agent [ai.agent 2, {promptType: define, text: Write a memo}]
@@ -64,6 +65,7 @@ idle-trigger:
   - {name: a request for its own sake, active: true, nodes: {T: *daily, Get: *get}}
   - {name: the caller gets the rows, active: true, nodes: {T: *hook_at_end, Rows: *rows}}
   - {name: an export that is run by hand, active: true, fires: note, nodes: {T: manualTrigger, Get: *get}}
+  - {name: a server's stub with only a trigger, fires: note, says: holds none, export: *stub}
 
 unreachable-step:
   - {name: beside a chat that works, fires: note, nodes: {T: ai.chatTrigger 1.1, Answer: *agent, Index: *index}, wiring: T > Answer}
@@ -150,6 +152,7 @@ unbounded-retry-loop:
   - {name: a refusal of a message that has left the queue, nodes: {T: [rabbitmqTrigger, {queue: orders}], Big: *is_big, Stop: stopAndError}}
   - {name: a queue with a delivery limit, nodes: {T: [rabbitmqTrigger, {queue: orders, options: {acknowledge: executionFinishesSuccessfully, arguments: {argument: [{key: x-delivery-limit, value: "3"}]}}}], Big: *is_big, Stop: stopAndError}}
   - {name: a loop that the first failure ends, fires: note, nodes: {T: *daily, Next: noOp, Drop: [httpRequest 4.2, {method: DELETE, url: "=https://depot.example.com/v1/pages/{{ $runIndex }}"}, *route]}, wiring: T > Next > Drop > Next}
+  - {name: a failure that passes several tests, fires: note, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://till.example.com/v1/totals"}, *route], Known: *has_id, Big: *is_big}, wiring: "T > Get; Get:1 > Known > Big > Get"}
 
 loop-dead-end:
   - {name: a classifier with a class for the rest, nodes: {T: *daily, Rows: *rows, Loop: *loop, Kind: [ai.textClassifier, {categories: {categories: [{category: Sales}, {category: Other}]}}], Tell: *slack}, wiring: "T > Rows > Loop; Loop:1 > Kind > Tell > Loop; Kind:1 > Loop"}
@@ -162,10 +165,13 @@ loop-dead-end:
 dangling-reference:
   - {name: its run index is asked first, nodes: {T: *hook, Big: *is_big, Get: *get, Mail: [gmail 2.1, {sendTo: "={{ $node.Get.runIndex >= 0 ? $node.Get.json.email : 'a@example.com' }}"}]}, wiring: "T > Big > Get > Mail; Big:1 > Mail"}
   - {name: the run index of a step that is gone, fires: error, nodes: {T: *hook, Mail: [gmail 2.1, {sendTo: "={{ $node.Gone.runIndex >= 0 ? 'a@example.com' : 'b@example.com' }}"}]}}
+  - {name: only the editor's chat misses it, nodes: {T: *hook, Try: ai.chatTrigger 1.1, Get: *get, Mail: &mail_of_reply [gmail 2.1, {sendTo: "={{ $('Get').item.json.email }}"}]}, wiring: &two_starts T > Get > Mail; Try > Mail}
+  - {name: a public chat misses it, fires: error, nodes: {T: *hook, Try: [ai.chatTrigger 1.1, {public: true}], Get: *get, Mail: *mail_of_reply}, wiring: *two_starts}
 
 send-per-item:
   - {name: after a setting that is fetched by its name, nodes: {T: *daily, Limit: *setting, Mail: *fixed_mail}}
   - {name: the first item of the same round, nodes: {T: *daily, Rows: *rows, Loop: *loop, Get: *put, Mail: [gmail 2.1, {sendTo: "={{ $('Get').first().json.email }}"}]}, wiring: "T > Rows > Loop; Loop:1 > Get > Mail > Loop"}
+  - {name: a message for the one empty item, nodes: {T: *daily, Rows: *rows, Due: [filter, *has_id_test, {alwaysOutputData: true}], Any: *has_id, Mail: *fixed_mail}, wiring: "T > Rows > Due > Any; Any:1 > Mail"}
 
 missing-input:
   - {name: no model is wired, fires: error, says: no model wired, nodes: {T: *daily, Write: *fixed_agent, Model: *model}, wiring: T > Write}
@@ -204,3 +210,15 @@ check-then-act-race:
 branches-run-step-twice:
   - {name: each branch finds its own recipient, nodes: {T: *hook, Buyer: [postgres 2.5, *by_phone], Seller: [postgres 2.5, {<<: *by_phone, table: sellers}], Join: merge 3, Text: *sms}, wiring: &two_people "T > Buyer > Join > Text; T > Seller > Join:1"}
   - {name: one recipient for both branches, fires: warning, nodes: {T: *hook, Buyer: [postgres 2.5, *by_phone], Seller: [postgres 2.5, {<<: *by_phone, table: sellers}], Join: merge 3, Text: [twilio, {to: "+15550100", message: "={{ $json.name }}"}]}, wiring: *two_people}
+
+not-reviewed:
+  - {name: a server's stub with only a trigger, export: *stub}
+
+unread-content:
+  - {name: two exact copies of one node, export: {nodes: [{name: T, type: n8n-nodes-base.manualTrigger}, &twice {name: A, type: n8n-nodes-base.noOp}, *twice], connections: {T: {main: [[{node: A}]]}}}}
+
+agent-reveals-records:
+  - {name: a phone number that is only written, nodes: {T: *hook, Agent: [ai.agent 2, {promptType: define, text: "={{ $json.body.phone }}"}], Book: [airtableTool 2.1, {operation: update, columns: {matchingColumns: [id], value: {id: "={{ $fromAI('id') }}", phone: "={{ $fromAI('phone') }}"}}}]}, wiring: T > Agent; Book =ai_tool> Agent}
+
+first-page-only:
+  - {name: the rows of one day, fires: note, nodes: {T: *daily, Open: [postgres 2.5, {operation: select, table: orders, where: {values: [{column: day, value: "={{ $today }}"}]}}], Mail: *mail}}

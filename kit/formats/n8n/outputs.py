@@ -367,8 +367,13 @@ def _conversation(node: Node) -> Slot:
 
 
 def _owners(node: Node) -> Iterator[Slot]:
-    """A tool's filters and columns that say whose record it is."""
-    named = mapping(dig(node.given, "columns", "value")) | {column: value for column, value, _ in _named_rows(node)}
+    """A tool's filters and columns that say whose record it is. In an update, only those that it matches on do."""
+    columns, rows = mapping(dig(node.given, "columns", "value")), list(_named_rows(node))
+    if node.settings.get("operation") == "update":
+        keys = dig(node.given, "columns", "matchingColumns")
+        columns = {name: value for name, value in columns.items() if isinstance(keys, list) and name in keys}
+        rows = [(name, value, row) for name, value, row in rows if "fieldId" not in row]
+    named = columns | {name: value for name, value, _ in rows}
     yield from (Slot(name, "owner", parse(value)) for name, value in named.items() if suggests("owner_key", name))
 
 

@@ -119,7 +119,7 @@ def _served(how: TriggerKind, node: Node) -> Trigger:
     """A trigger that n8n serves at a URL."""
     settings = node.settings
     if how == "chat" and not settings.get("public"):
-        return Trigger(kind="chat", authenticated=True, reply="at-end")  # only the editor can reach it
+        return Trigger(kind="chat", authenticated=True, reply="at-end", editor_only=True)
     mode = settings.get("responseMode", "onReceived" if node.kind in ("webhook", "formTrigger") else "lastNode")
     login = fixed(settings.get("authentication", "none"))
     path = fixed(settings.get("path")).strip("/")
