@@ -75,6 +75,16 @@ no_address:
   rule: broken-setting
   says: "{step} has no mail address in {setting}, so it cannot send."
   repair: "Enter a mail address in {step}."
+no_chat:
+  rule: broken-setting
+  says: "{step} has a plain word in {setting}, which is neither a chat's id nor a channel's @name, so it cannot send."
+  repair: "Give {step} the chat's id, with an expression if it comes from the run."
+bare_markdown:
+  rule: broken-setting
+  says: >-
+    {step} is set to MarkdownV2, and the fixed text in {setting} has a full stop or an exclamation mark with no backslash
+    before it. Telegram refuses such a message.
+  repair: "Put a backslash before each reserved character in {step}, or switch it to HTML."
 never:
   rule: broken-setting
   says: "{step} never fires, though it can be switched on: {setting} is not valid."

@@ -170,13 +170,16 @@ harmless_names:
    minutes: [.plus(, .minus(], "NULL": &fallback ["||", "??", " : "], "Null": *fallback, None: *fallback}
 
 # Forms of a setting's text that a node takes wrongly. `pattern` is a regular expression, and `mistake` is a kind in
-# mistakes.yaml.
+# mistakes.yaml. With `given`, it counts only if the node's settings also hold that text.
 wrong_forms:
   whatsApp: [{name: template, pattern: '^=?\w+(?: \||\| )', mistake: padded}]
   gmail:
     - &header_line {name: subject, pattern: 'json\.headers\.subject ?\}\}', mistake: header_line}
     - &padded_id {name: messageId, pattern: '^= +\{\{', mistake: padded_id}
   emailSend: [*header_line]
+  telegram:
+    - {name: chatId, pattern: '^=?[a-z][A-Za-z_]*$', mistake: no_chat}
+    - {name: text, given: '"parse_mode":"MarkdownV2"', pattern: '^(?:[^{`\\(]|\\.|\{\{[^{}]*+\}\})*?[.!]', mistake: bare_markdown}
   googleDrive: [{<<: *padded_id, name: fileId}, {<<: *padded_id, name: folderId}]
   googleCalendar: [{<<: *padded_id, name: eventId}]
   lmChatOpenAi: &embeds [{name: model, pattern: '^[^={]*embed', mistake: wrong_model}]

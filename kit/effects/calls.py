@@ -22,6 +22,7 @@ RPC_METHOD = re.compile(r"""["']method["']\s*:\s*["']([\w./]{1,80})["']""")
 ACTION = re.compile(r'[?&"](?:action|cmd|op)(?:=|":")([A-Za-z]\w{1,40})')
 PROMPTS = re.compile(r"""\b(?:prompt|max_tokens)["']?\s*:|"role"\s*:\s*"(?:user|system)"\s*,\s*"content""")
 SENDS = re.compile(r"/wallets?/|/(?:send|transfers?|transactions?)$")
+HOSTED_PAGE = re.compile(r'"type"\s*:\s*"redirect"|"(?:redirectUrl|success_url)"')  # where the customer is yet to pay
 FIELD = re.compile(r"""\b(\w{1,40})\\?["']?\s?[:=]""")
 WORDY = re.compile(r"[A-Za-z][A-Za-z_.-]{1,40}")
 ID = re.compile(r"(?<=/)(?!v\d+/)[^/\d]*+\d[^/]*")
@@ -176,6 +177,8 @@ def judge(call: Call, signed_in_to: Service | None = None) -> Effect:
     found = found or _by_path(call.method, PathEnd.of(path), service, basis)
     if call.method == "POST" and found.effect == "write" and not service.family and _transfers(path, call.body):
         return tables.effect("payout", basis, service)
+    if found.thing == "charge" and found.kind == "bill" and HOSTED_PAGE.search(call.body):
+        return tables.effect("create payment link", basis, service)
     if "vague" in found.traits and PROMPTS.search(call.body):
         return tables.effect("model", basis, service)
     return replace(found, many=False, may_be_empty=False) if found.may_be_empty else found  # a reply is one item

@@ -160,6 +160,14 @@ def stray_replies(analysis: Analysis) -> StepSet:
     return analysis.role("respond").where(is_stray) if since and not flow.fragment else flow.none
 
 
+def stray_pages(analysis: Analysis) -> StepSet:
+    """The further pages of a form that fail, since no form is wired to lead to them."""
+    flow, steps = analysis.flow, analysis.workflow.steps
+    pages = analysis.enabled.of([step for step in flow.live if step.items.form_page]) - analysis.reached_by("form")
+    has_idle_form = pages and any(s.trigger and s.trigger.kind == "form" and s.name not in flow.place for s in steps)
+    return flow.none if has_idle_form or flow.fragment else pages
+
+
 def _only_checks(analysis: Analysis, step: Step) -> bool:
     """Whether a step is a guard that asks about an item, as opposed to one that also fetches the work."""
     if (guard := guards(analysis).get(step.name)) is None:

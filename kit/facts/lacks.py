@@ -114,7 +114,8 @@ def _lacks_in_program(found: Shapes, step: Step, program: Program, start: str | 
     for read in program.reads:
         if read.path and not read.binary:
             may_be_own = read.path[0] in program.fields and (read.step is None or program.keeps_fields is None)
-            by_item.setdefault(read.step, []).extend([] if may_be_own else [read])
+            says_nothing = may_be_own and not found.read(step.name, read).open
+            by_item.setdefault(read.step, []).extend([] if says_nothing else [read])
     for name, reads in by_item.items():
         if any(suggests("answer", read.path[0]) for read in reads):  # they may be mere fallbacks
             texts = (read for read in program.reads if read.step == name and suggests("answer", *read.path[:1]))

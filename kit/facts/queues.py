@@ -151,6 +151,8 @@ def _is_mark(analysis: Analysis, source: Step, mark: Step, work: Step) -> bool:
         return False  # it fetches one document in order to edit it, and picks no work
     if effect.kind == "create" or not (source.trigger or source in analysis.reached_by("schedule", "manual")):
         return False
+    if source in analysis.triggers("event") and effect.family in ("messaging", "team"):
+        return False  # a chat service pushes each message once, whatever becomes of it
     if effect.kind == "delete" or "takes_off_queue" in effect.traits or suggests("done", *_written_words(mark)):
         return True
     if source.trigger:

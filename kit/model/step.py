@@ -49,6 +49,7 @@ Mistake = Literal[  # data/mistakes.yaml says what each is
     "no_times", "form_only", "no_version", "no_such_method", "raw_plus", "overruled", "past_day", "always_first",
     "shut_down", "no_match_value", "no_schema", "all_for_each", "list_for_each", "first_in_loop", "old_python",
     "no_comparison", "wrong_model", "header_line", "open_only", "either_not", "no_braces", "padded_id", "date_called",
+    "no_chat", "bare_markdown",
 ]  # fmt: skip
 
 
@@ -134,6 +135,7 @@ class ItemUse(Struct, frozen=True, kw_only=True, gc=False):
     bare_list: bool = False  # its reply is a bare list, so that an empty one leaves no item
     many: bool | None = None  # whether the platform fans its results out, where a setting says so
     only_tool: bool = False  # it works only when an agent calls it
+    form_page: bool = False  # it shows a further page of the form that started the run
     asks_person: bool = False  # it waits for what someone types
 
 

@@ -214,7 +214,16 @@ def _has_random_path(door: Step) -> bool:
     return door.trigger is not None and suggests("random_path", door.trigger.path)
 
 
-def _excuse(analysis: Analysis, door: Step, step: Step) -> str:
+def _only_collects(analysis: Analysis, reach: StepSet) -> bool:
+    """Whether all that matters behind a door is new rows in a spreadsheet, as behind a public form."""
+
+    def adds_row(step: Step) -> bool:
+        return analysis.has(step, "spreadsheet") and analysis.effects[step.name].kind == "create"
+
+    return all(map(adds_row, reach & harm.weighty(analysis))) and not reach & analysis.having("unknown")
+
+
+def _excuse(analysis: Analysis, door: Step, step: Step, reach: StepSet) -> str:
     """Why little can come of an open webhook, if that is so. Nothing excuses the graver abuses, or a tool."""
     effect = analysis.effects[step.name]
     if effect.kind == "bill" or effect.access or step in analysis.flow.unit[door.name]:
@@ -227,13 +236,15 @@ def _excuse(analysis: Analysis, door: Step, step: Step) -> str:
         return ""
     if _has_random_path(door):
         return "Its path is random, which protects it only until the address or this export gets out."
+    if _only_collects(analysis, reach):
+        return "That is as meant behind a public form, and otherwise lets anyone add false rows."
     return "Nothing that the caller sends is used." if only_starts(analysis, door) else ""
 
 
 def _unauthenticated_hit(analysis: Analysis, door: str, step: Step, reach: StepSet) -> Hit:
     text = f"{quoted(door)} checks no token or signature. Whoever has the address can "
     severity = "note" if analysis.has(step, "sets_up") else by_harm(analysis, step)
-    excuse = _excuse(analysis, analysis.workflow[door], step) if severity == "warning" else ""
+    excuse = _excuse(analysis, analysis.workflow[door], step, reach) if severity == "warning" else ""
     if severity == "note" or excuse:
         if found := _relay(analysis, analysis.workflow[door], reach):
             relay, readers = found
@@ -266,11 +277,12 @@ def unauthenticated(analysis: Analysis) -> Iterator[Hit]:
 
     The webhook has no authentication, and no step checks a signature or token before a write. A gateway in front of it
     is not visible in an export: if there is one, record an exception. It is a note that rules out a plain go with a
-    random path, if the caller must know an id that the workflow fetches or lets in, or if nothing that the caller sends
-    is used. The last alone excuses no message to outsiders. A deletion needs the first and the last, and nothing
-    excuses money, access or a tool server. Any message is a warning if the caller chooses recipient and text, and so is
-    a notice to the team whose text comes in by a path that is not random. A form is meant to be open, unless it sends
-    messages to a whole list. A webhook whose path is not random counts too if it replies with people's stored details.
+    random path, if the caller must know an id that the workflow fetches or lets in, if it only adds rows to a
+    spreadsheet, or if nothing that the caller sends is used. The last alone excuses no message to outsiders. A deletion
+    needs the first and the last, and nothing excuses money, access or a tool server. Any message is a warning if the
+    caller chooses recipient and text, and so is a notice to the team whose text comes in by a path that is not random.
+    A form is meant to be open, unless it sends messages to a whole list. A webhook whose path is not random counts too
+    if it replies with people's stored details.
     """
     for door, reach in open_doors(analysis, "webhook").items():
         if (step := _most_abusable(analysis, reach)) and not _paid(analysis, door, reach):

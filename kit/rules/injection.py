@@ -73,11 +73,16 @@ def _dictates_message(analysis: Analysis, step: Step, slot: Slot, words: Words) 
     return any(each.step is words.step for value in others for each in origins.words_in(analysis, step, value))
 
 
+def _is_behind_open_bot(analysis: Analysis, step: Step) -> bool:
+    return any(step in reach for reach in exposure.open_bots(analysis).values())
+
+
 def _is_dangerous(analysis: Analysis, step: Step, slot: Slot, words: Words) -> bool:
     author = origins.outsider(words)
     by_stranger = author is not None and author.author == "stranger"
     if slot.purpose == "host":
-        return by_stranger or (bool(step.credentials) and words.author == "model" and author is not None)
+        is_steered = words.author == "model" and author is not None
+        return by_stranger or (is_steered and (bool(step.credentials) or _is_behind_open_bot(analysis, step)))
     if slot.purpose == "path":
         return author is not None
     if slot.purpose == "recipient" and step in analysis.flow.helping and words.author == "model":
@@ -96,7 +101,8 @@ def _severity(step: Step, slot: Slot, words: Words) -> Severity:
     if words.author == "caller":
         return "note" if slot.purpose == "formula" else "warning"
     is_id = suggests("any_id", *words.path[-1:])
-    adds_little = {"recipient": True, "formula": is_id, "host": not step.credentials}.get(slot.purpose)
+    only_fetches = step.call is not None and step.call.method == "GET" and not step.credentials
+    adds_little = {"recipient": True, "formula": is_id, "host": only_fetches}.get(slot.purpose)
     if adds_little and door and suggests("random_path", door.path):
         return "note"  # whoever has the address can name any record, person or host as it is
     outside = author is not None and (author.author == "stranger" or words is author)
@@ -123,7 +129,7 @@ def text_becomes_command(analysis: Analysis) -> Iterator[Hit]:
     number, escaping it, passing it as a parameter or having a person approve it ends the trail. Trimming it, or
     replacing something harmless, does not. It is an error when outsiders reach a shell or a database. There is one
     finding for each source and kind of use. A stranger's text between `%` signs counts if a write acts on the matches.
-    A recipient, an id in a search filter or an address that gets no credential is a note if it comes by a random path.
+    A recipient, an id in a search filter or the address of a plain download is a note if it comes in by a random path.
     A login does not end the trail: any value but an id or a number that a known caller puts into SQL or a command is a
     warning, and in a filter it is a note that rules out a plain go.
     """

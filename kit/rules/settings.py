@@ -11,6 +11,7 @@ from kit.effects.steps import needs_post
 from kit.facts import deliveries, origins, routes
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended
+from kit.facts.failure import answering
 from kit.facts.idle import idle_triggers
 from kit.facts.items import fetches_named_row
 from kit.knowledge import mistakes
@@ -35,6 +36,12 @@ def _is_used(analysis: Analysis, step: Step) -> bool:
     )
 
 
+def _goes_nowhere(analysis: Analysis, step: Step) -> bool:
+    """Whether a step only sets fields at the end of a run that returns nothing to anyone."""
+    is_last = step.role == "transform" and not analysis.flow.out[step.name]
+    return is_last and not (_is_used(analysis, step) or answering(analysis) or analysis.triggers("chat"))
+
+
 def _by_cause(
     analysis: Analysis, flawed: list[Found], matters: Callable[[Analysis, Step, Flaw], bool]
 ) -> Iterator[Hit]:
@@ -48,7 +55,8 @@ def _by_cause(
 
     def rank(found: Found) -> tuple[bool, bool, bool, int]:
         step, flaw = found
-        return step.name in taken, step not in unattended(analysis), not flaw.grave, analysis.flow.place[step.name]
+        is_idle = step not in unattended(analysis) or _goes_nowhere(analysis, step)
+        return step.name in taken, is_idle, not flaw.grave, analysis.flow.place[step.name]
 
     for variant, found in sorted(causes.items(), key=lambda cause: len(cause[1])):
         step, flaw = min(found, key=rank)
@@ -56,7 +64,8 @@ def _by_cause(
         kind = mistakes.kinds()[variant]
         text = kind.says.format(step=quoted(step.name), setting=flaw.wording)
         also = analysis.enabled.having(each.name for each, _ in found).names
-        severity: Severity = "error" if flaw.grave or kind.refused else "note" if kind.doubtful else "warning"
+        is_slight = kind.doubtful or (kind.silent and _goes_nowhere(analysis, step))
+        severity: Severity = "error" if flaw.grave or kind.refused else "note" if is_slight else "warning"
         anywhere = kind.silent and not flaw.grave and _is_used(analysis, step)
         is_open = kind.doubtful and step in unattended(analysis)
         hits.append(
@@ -90,6 +99,7 @@ def _breaks(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
     needs=(),
     repair="Make the webhook's reply setting agree with its steps: answer by a reply step, or remove every such step.",
     stray_reply="Take {step} out, or move it to the run that the webhook starts.",
+    stray_page="Start the workflow with a form trigger, or take {step} out.",
     done_when="A test run passes {step}, and starts when it should.",
     **mistakes.repairs("broken-setting"),
 )
@@ -106,8 +116,9 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
       in a step for text, or the reverse. A value of another type in a strict condition.
     - **Requests** with JSON that does not parse, with a key over plain HTTP to a public host, to an API that is shut
       down, or that a well-known API refuses, such as JSON to Stripe or Notion with no version header.
-    - **Triggers:** a reply setting that disagrees with the reply steps, a reply that no webhook leads to, and a
-      schedule that never fires or fires every second.
+    - **Triggers:** a reply setting that disagrees with the reply steps, a reply that no webhook leads to, a page that
+      no form leads to, and a schedule that never fires or fires every second.
+    - **Telegram messages** to a word in place of a chat's id, or in MarkdownV2 with a bare full stop.
     - **A missing credential,** in a server's export whose other steps keep theirs. A workflow that is on with none at
       all counts only if its export keeps the server's owner record, which `wfkit pull` and any cleaning leave out.
     """
@@ -122,6 +133,9 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
         text += "It fails whenever it is reached."
         severity: Severity = "warning" if reply in analysis.on_failure else "error"
         yield Hit(reply.name, severity, text, also=stray.names, variant="stray_reply")
+    if page := (stray := deliveries.stray_pages(analysis)).first:
+        text = f"{quoted(page.name)} shows a page of a form, and no form leads to it. It fails whenever it is reached."
+        yield Hit(page.name, "error", text, also=stray.names, variant="stray_page")
     if flawed := analysis.flaws("broken-setting") + _without_credential(analysis):
         yield from _by_cause(analysis, flawed, _breaks)
 

@@ -221,7 +221,7 @@ garbled-value:
   - {name: a search by either of two fields, nodes: {T: *hook, Rows: [supabase, {operation: getAll, filters: {conditions: [{keyName: mail, keyValue: "={{ $json.body.mail }}"}, {keyName: phone, keyValue: "={{ $json.body.phone }}"}]}}], Tell: *slack}}
   - {name: all conditions, nodes: {T: *daily, Drop: [supabase, {<<: *by_two, matchType: allFilters}]}}
   - {name: nothing to change, fires: warning, says: changes nothing, nodes: {T: *daily, Move: [googleCalendar 1.3, {operation: update, updateFields: {}}]}}
-  - {name: braces deep in the settings, fires: warning, says: “greeting”, nodes: {T: *daily, Set: [set 3.4, {assignments: {assignments: [{name: greeting, value: "Hi {{ $json.name }}"}]}}]}}
+  - {name: braces deep in the settings, fires: note, says: “greeting”, nodes: {T: *daily, Set: [set 3.4, {assignments: {assignments: [{name: greeting, value: "Hi {{ $json.name }}"}]}}]}}
   - {name: braces that also break JSON, fires: error, nodes: {T: *daily, Put: [httpRequest 4.2, {<<: *json_post, jsonBody: '{"a": {{ $json.a }} }'}]}}
   - {name: another template language, nodes: {T: *daily, Tell: [slack 2.2, {text: "Hi {{ first_name }}"}]}}
   - {name: a query that the node resolves, nodes: {T: *daily, Get: [postgres 2.5, {operation: executeQuery, query: "SELECT {{ $json.n }}"}]}}

@@ -47,6 +47,8 @@ unauthenticated-webhook:
   - {name: a random path that starts a fixed clean-up, fires: note, nodes: {T: *random_hook, Drop: [postgres 2.5, {operation: executeQuery, query: DELETE FROM parked WHERE done}]}}
   - {name: a random path that picks what is deleted, fires: warning, nodes: {T: *random_hook, Drop: [airtable 2.1, {operation: deleteRecord, id: "={{ $json.body.id }}"}]}}
   - {name: an id that a service must know, fires: note, says: would also need, nodes: {T: *open_hook, Fetch: [shopify, {operation: get, orderId: "={{ $json.body.id }}"}], Mail: *mail}}
+  - {name: it only adds a row to a sheet, fires: note, says: public form, nodes: {T: *open_hook, Add: &add_lead [googleSheets 4.5, {operation: append, documentId: doc, sheetName: Leads, columns: {value: {who: "={{ $json.body.email }}"}}}]}}
+  - {name: a row and a mail, fires: warning, nodes: {T: *open_hook, Add: *add_lead, Mail: *mail}}
 
 unanswered-caller:
   - {name: another kind of event is only stored, fires: note, nodes: {T: *hook_by_step, Kind: [if, {conditions: {string: [{value1: "={{ $json.body.type }}", value2: question}]}}], Get: *get, Reply: *echo, Keep: *insert}, wiring: &sorted "T > Kind > Get > Reply; Kind:1 > Keep"}
@@ -58,6 +60,7 @@ partial-completion:
   - {name: a confirmed booking with no row, fires: note, nodes: {T: *called, Book: *booking, Text: *sms, Keep: *insert}}
   - {name: a booking with no access to go with it, fires: warning, nodes: {T: *called, Book: *booking, Put: *put}}
   - {name: the same with an error workflow, fires: note, settings: {errorWorkflow: alerts}, nodes: {T: *called, Book: *booking, Put: *put}}
+  - {name: a link at which the customer is yet to pay, at most: note, nodes: {T: *called, Pay: [httpRequest 4.2, {method: POST, url: "https://pay.example.com/v3/payments", sendBody: true, specifyBody: json, jsonBody: '{"confirmation": {"type": "redirect"}}'}], Put: *put}}
 
 idle-trigger:
   - {name: the run ends at a read, active: true, fires: warning, says: goes nowhere, nodes: {T: *daily, Rows: *rows, Test: manualTrigger, Mail: *mail}, wiring: T > Rows; Test > Mail}
@@ -97,6 +100,8 @@ text-becomes-command:
   - {name: a recipient by a random path, fires: note, nodes: {T: *random_hook, Mail: *relay}}
   - {name: a time in milliseconds, nodes: {T: *open_hook, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT 1 FROM parts WHERE made > {{ $json.body.since.toMillis() }}"}]}}
   - {name: a download by a random path, fires: note, nodes: {T: *random_hook, Get: [httpRequest 4.2, {url: "={{ $json.body.media }}"}]}}
+  - {name: an open bot's agent picks the address, fires: warning, nodes: {T: [telegramTrigger, {updates: [message]}], Agent: &bot_agent [ai.agent 2, {promptType: define, text: "={{ $json.message.text }}"}], Model: *model, Fetch: &fetch_any [httpRequestTool 4.2, {url: "={{ $fromAI('URL') }}"}]}, wiring: &fetching T > Agent; Model =ai_languageModel> Agent; Fetch =ai_tool> Agent}
+  - {name: the owner's bot picks the address, nodes: {T: [telegramTrigger, {updates: [message], additionalFields: {userIds: "5"}}], Agent: *bot_agent, Model: *model, Fetch: *fetch_any}, wiring: *fetching}
 
 repeated-post:
   - {name: a changed file is indexed again, fires: warning, says: earlier entries, nodes: {T: *changed, Index: *index}}
@@ -123,6 +128,9 @@ missing-field:
   - {name: a column that is left empty on purpose, nodes: {T: *daily, Row: [set 3.4, {assignments: {assignments: [{name: form_id, value: ""}]}}], Add: [mySql 2.4, {table: people, dataMode: defineBelow, valuesToSend: {values: [{column: form, value: "={{ $json.form_id }}"}]}}]}}
   - {name: one of two tests joined by or, fires: note, says: other tests, nodes: {T: *hook, Either: [if, {combineOperation: any, conditions: {string: [{value1: "={{ $json.plan }}", value2: gold}, {value1: "={{ $json.body.tier }}", value2: gold}]}}], Order: *order}}
   - {name: a program's blank that nothing uses, fires: note, nodes: {T: *hook, Run: [code 2, {jsCode: "return [{json: {old: $json.content, at: Date.now()}}]"}], Mail: [gmail 2.1, {sendTo: "={{ $('T').item.json.body.email }}"}]}}
+  - {name: Airtable 2.1 has no fields, fires: warning, nodes: {T: *daily, Find: [airtable 2.1, {operation: search}], Text: &to_field [twilio, {to: "={{ $json.fields.Phone }}"}]}}
+  - {name: Airtable 2.2 has them, nodes: {T: *daily, Find: [airtable 2.2, {operation: search}], Text: *to_field}}
+  - {name: a program that takes either form of a record, nodes: {T: *daily, Find: [airtable 2.1, {operation: search}], Run: [code 2, {jsCode: "return items.map(item => ({json: {...item.json, Phone: item.json.Phone, nested: Boolean(item.json.fields)}}))"}], Put: *put}}
 
 first-item-only:
   - {name: a list of the round's one item, nodes: {T: *daily, Rows: *rows, Loop: *loop, Copy: [code 2, {jsCode: "return $('Loop').all().map(each => ({json: {id: each.json.id}}))"}], Pick: [code 2, {jsCode: "return [{json: {id: $input.first().json.id}}]"}], Put: *put}, wiring: "T > Rows > Loop; Loop:1 > Copy > Pick > Put > Loop"}
@@ -140,6 +148,11 @@ broken-setting:
   - {name: a streaming webhook with a reply step, nodes: {T: [webhook 2.1, {path: in, responseMode: streaming}], Reply: *ok}}
   - {name: a reply mode written as an expression, nodes: {T: [webhook 2.1, {path: in, responseMode: =responseNode}], Reply: *ok}}
   - {name: plain words as a reply in JSON, fires: error, nodes: {T: *hook_by_step, Reply: [respondToWebhook 1.1, {respondWith: json, responseBody: "=Is that right?"}]}}
+  - {name: a form's page behind a webhook, fires: error, says: no form leads, nodes: {T: *hook, Page: form 2.3}}
+  - {name: a form's page behind a form, nodes: {T: [formTrigger 2.2, {formTitle: Order, formFields: {values: [{fieldLabel: Name}]}}], Page: form 2.3}}
+  - {name: a word for a chat, fires: warning, says: plain word, nodes: {T: *daily, Say: [telegram 1.2, {chatId: chatId, text: Hello}]}}
+  - {name: a bare full stop in MarkdownV2, fires: warning, says: backslash, nodes: {T: *daily, Say: [telegram 1.2, {chatId: "@news", text: "=Hello {{ $now.year }}, welcome.", additionalFields: {parse_mode: MarkdownV2}}]}}
+  - {name: escaped stops and a link in MarkdownV2, nodes: {T: *daily, Say: [telegram 1.2, {chatId: "@news", text: '=Hello {{ $now.year }}\. See [this](https://example.com/a)', additionalFields: {parse_mode: MarkdownV2}}]}}
 
 constant-condition:
   - {name: it asks whether there are items, fires: note, nodes: {T: *daily, Rows: *rows, Any: [if, {conditions: {string: [{value1: "={{ $input.all().length }} rows", operation: isNotEmpty}]}}], Mail: *mail}}
@@ -186,6 +199,7 @@ garbled-value:
   - {name: a space before a file's id, fires: warning, says: space before the id, nodes: {T: *hook, Get: [googleDrive 3, {operation: download, fileId: "= {{ $json.body.id }}"}]}}
   - {name: lacks this or lacks that, fires: warning, says: holds both, nodes: {T: *hook, Keep: [filter 2.2, {conditions: {combinator: or, conditions: &lacking [{leftValue: "={{ $json.body.group }}", rightValue: Test, operator: &lacks {type: string, operation: notContains}}, {leftValue: "={{ $json.body.group }}", rightValue: Staff, operator: *lacks}]}}], Tell: *slack}}
   - {name: lacks this and lacks that, nodes: {T: *hook, Keep: [filter 2.2, {conditions: {combinator: and, conditions: *lacking}}], Tell: *slack}}
+  - {name: in a last field that nobody gets, fires: note, nodes: {T: *daily, Done: [set 3.4, {assignments: {assignments: [{name: at, value: "{{ $now }}"}]}}]}}
 
 wrong-date:
   - {name: the month in place of minutes in version 1, fires: warning, nodes: {T: *daily, Stamp: [dateTime 1, {value: "={{ $now }}", custom: true, toFormat: "DD/MM/YYYY HH:MM"}], Keep: *insert}}
@@ -222,3 +236,6 @@ agent-reveals-records:
 
 first-page-only:
   - {name: the rows of one day, fires: note, nodes: {T: *daily, Open: [postgres 2.5, {operation: select, table: orders, where: {values: [{column: day, value: "={{ $today }}"}]}}], Mail: *mail}}
+
+marked-done-too-early:
+  - {name: a chat message that is tidied away, nodes: {T: [telegramTrigger, {updates: [message]}], Drop: [telegram 1.2, {operation: deleteMessage, chatId: "={{ $json.message.chat.id }}"}], Order: *order}}

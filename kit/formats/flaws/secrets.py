@@ -31,7 +31,9 @@ CURL_PASSWORD = rare(r"""(?:-u|--user) \\?["']?[\w.@-]{1,60}:([^\s\\"'{}$]{8,80}
 COMPARED = rare(r"""[^"]{0,20}","operator":\{[^{}]{0,120}\},"rightValue":"(?:Bearer )?([\w.~+/=-]{16,600})\"""")
 GAP = r"(?:\s|\\[nrt]){0,80}+"
 RPC_KEY = rare(rf"""args\\?["']?:{GAP}\[(?:[^,\[\]]{{1,200}},){{2}}{GAP}\\?["']([\w.@!#%*+-]{{8,200}})\\?["']""")
-SESSION_COOKIE = rare(r'"name":"cookie","value":"[^"{]{0,6000}?(?:sess\w*|sid|auth\w*)=([\w.%+/=-]{20,2000})', re.I)
+SESSION_COOKIE = rare(
+    r'"cookie(?:","value":"|\\": ?\\")[^"{]{0,6000}?(?:sess\w*|sid|auth\w*|userhash)=([\w.%+/=-]{20,2000})', re.I
+)
 BY_CONTEXT = {  # a word, the pattern that finds a secret in a text with that word, and what is shown in its place
     "@": (URL_PASSWORD, "a password in an address"),
     "curl ": (CURL_PASSWORD, "a password in a command"),
@@ -66,6 +68,7 @@ class Claims(Struct, frozen=True):
     """What a JSON Web Token says of itself."""
 
     role: object = None
+    url: object = None  # a signed link names the one file that it opens
     exp: float = float("inf")  # seconds since 1970
 
 
@@ -161,7 +164,7 @@ def _grants_nothing(value: str, in_data: bool) -> bool:
     if not value.startswith("eyJ"):
         return value.startswith(known.public_starts)
     claims, limit = _claims(value), (known.expired_before - date(1970, 1, 1)).total_seconds()
-    return claims.role in known.public_roles or (in_data and claims.exp < limit)
+    return claims.role in known.public_roles or bool(claims.url) or (in_data and claims.exp < limit)
 
 
 def _only_identifies(lead: str) -> bool:

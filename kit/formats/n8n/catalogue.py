@@ -48,6 +48,7 @@ class WrongForm(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     pattern: str
     mistake: Mistake
+    given: str = ""
 
 
 class Refusal(Default, frozen=True, forbid_unknown_fields=True, kw_only=True):

@@ -194,6 +194,7 @@ def _items(node: Node, shape: Shape, computed: Computed | None) -> ItemUse:
         bare_list=type(shape.action) is Call and outputs.gets_bare_list(node, shape.action),
         many=outputs.turns_pages(node) or None,
         only_tool=node.kind.startswith("tool") or node.given.get("mode") == "retrieve-as-tool",
+        form_page=node.kind == "form",
         asks_person=_asks_person(node),
     )
 

@@ -247,6 +247,12 @@ def _rows(node: Node) -> ItemShape | None:
     return ROWS if operation == "executeQuery" and not _is_detailed(node) else None
 
 
+def _airtable(node: Node) -> ItemShape | None:
+    """Versions 2 and 2.1 lift a record's fields to the top of the item when they read it."""
+    is_flat = 2 <= node.version < 2.2 and node.settings.get("operation") in ("get", "search")
+    return replace(ANYTHING, absent=frozenset({"fields"})) if is_flat else None
+
+
 def _merge(node: Node) -> ItemShape | None:
     """One that keeps only the items with no partner says which input each is from."""
     if "Sql" in str(node.settings.get("mode")) or "clashHandling" in node.text:
@@ -270,6 +276,7 @@ BY_KIND: dict[str, Callable[[Node], ItemShape | None]] = {
     "gmail": _gmail,
     "telegramTrigger": _telegram_update,
     "googleSheets": _sheet_write,
+    "airtable": _airtable,
     "redis": _redis,
     "extractFromFile": _extracted,
     "httpRequest": _request,

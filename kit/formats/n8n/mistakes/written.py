@@ -278,7 +278,7 @@ def wrong_forms(node: Node, shown: Settings) -> Iterator[Flaw]:
     for form in node_types().wrong_forms[node.kind]:
         given = shown.get(form.name)
         text = given.get("value") if type(given) is dict else given
-        if isinstance(text, str) and re.search(form.pattern, text):
+        if isinstance(text, str) and form.given in node.text and re.search(form.pattern, text):
             yield flaw(form.mistake, (form.name,), shown)
 
 
