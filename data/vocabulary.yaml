@@ -23,6 +23,7 @@ catch_all: ^others?$ ^ou?tr[oa]s?$ ^autres?$ ^sonstige ^andere ^misc ^unknown$ ^
 
 # Feeds: fields that hold a time, and settings that ask only for the latest entries
 time: date time created published age$
+file_created: ^file.?(?:created|added)$
 file_changed: ^file.?(?:updated|changed|modified)$
 recent: when(?::|%3A) since after\b start_?time ^top$ [?&]t=
 

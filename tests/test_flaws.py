@@ -50,7 +50,8 @@ def test_a_made_up_value_is_no_secret(word):
 
 def test_a_stores_key_that_is_a_chat_address_is_no_secret():
     assert not found(key="5500987650918@chat.invalid.net", operation="delete")
-    assert found(key=MIXED, operation="delete")
+    assert not found(key=MIXED, operation="delete")
+    assert found(key=MIXED, operation="translate")
 
 
 def test_a_stores_key_that_is_a_records_id_is_no_secret():

@@ -15,7 +15,7 @@ from kit.facts.lineage import reads_of
 from kit.facts.stores import writes_back
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step, StepSet
-from kit.model.expr import Ref, varies, walk
+from kit.model.expr import Expr, Ref, varies, walk
 
 
 class Mismatch(Struct, frozen=True):
@@ -54,7 +54,8 @@ def _at_times_many(analysis: Analysis, step: Step) -> Count | None:
     if paired := _paired_list(analysis, step):
         return paired
     maker = analysis.items.batch_from(step.name)
-    if maker is None or analysis.flow.between(maker.name, step.name) & analysis.role("loop"):
+    loops = maker and analysis.flow.between(maker.name, step.name) & analysis.role("loop")
+    if maker is None or (loops and (step in analysis.items.in_loop or not maker.trigger)):
         return None
     of_round = maker in analysis.items.in_loop and any(read.scope == "all" and read.step for read in maker.items.reads)
     maps = maker.code and maker.code.program.count == "many" and not (step.items.once or of_round)
@@ -234,6 +235,41 @@ def mismatch(analysis: Analysis, step: Step) -> Mismatch | None:
         if step.join.how == "all" and one.size == "many" and one == other:
             return Mismatch("crossed", one.of)
     return _crossed_batch(analysis, step) if step.join.how == "all" else _searched_on_one_side(analysis, step)
+
+
+def _sifted_since(analysis: Analysis, step: Step, read: Ref, source: str) -> Step | None:
+    """The first test that lets only some of a list through, between an item's own value and the step that reads it."""
+    flow, lineage, name = analysis.flow, analysis.lineage, read.step or ""
+    of_list = flow.after[source]
+    if name not in of_list & flow.dominators[step.name]:
+        return None
+    if not any(maker in of_list for maker, _ in lineage.roots(step.name, Expr("ref", value=read))):
+        return None
+    tests = flow.between(name, step.name) & flow.dominators[step.name] & analysis.role("branch", "filter")
+    deciding = tests.where(lambda test: step in flow.controls.get(test.name, flow.none))
+    return deciding.where(lambda test: lineage.follows_item(test, of_list)).first
+
+
+class OutOfStep(Struct, frozen=True):
+    """A call that takes an earlier step's item by position, after a test has dropped some of the list."""
+
+    step: Step
+    named: str
+    test: Step
+    source: Step  # the step that made the list
+
+
+def read_out_of_step(analysis: Analysis) -> Iterator[OutOfStep]:
+    """A search by a column's value that is tested for its one row is no list."""
+    for step in (_after_lists(analysis) & analysis.acting) - analysis.flow.helping:
+        placed = [read for read in step.items.reads if read.by_place and read.path]
+        if not placed or not (count := _many(analysis, step)):
+            continue
+        source = analysis.workflow[count.of]
+        for read in () if source.items.always_output and source.operation.matched else placed:
+            if test := _sifted_since(analysis, step, read, count.of):
+                yield OutOfStep(step, read.step or "", test, source)
+                break
 
 
 def lists_read_per_item(analysis: Analysis) -> Iterator[tuple[Step, str]]:

@@ -162,7 +162,7 @@ def _why_not(analysis: Analysis, step: Step, setting: str, read: Ref) -> Danglin
     if other not in analysis.workflow.by_name:
         return Dangling(step, setting, read, "missing")
     host = flow.host(step.name)
-    traced = read.paired and analysis.engine.traces_items and not (read.guarded or step.code)
+    traced = read.paired and analysis.engine.traces_items and not (read.guarded or read.by_place or step.code)
     if traced and other in flow.dominators[host] and (cut := _trace_cut_by(analysis, host, other)):
         return Dangling(step, setting, read, "unpaired" if cut.code else "gathered", cut.name)
     is_helper = other in flow.user or step in flow.shared_helpers

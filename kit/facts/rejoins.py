@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 
 from msgspec import Struct
 
 from kit.facts import harm
 from kit.facts.analysis import Analysis, fact
+from kit.facts.guards import protected
 from kit.facts.items import collapses, leaves_one, looks_up_by_id
 from kit.facts.lineage import reads_of
 from kit.knowledge.vocabulary import suggests
@@ -122,6 +124,25 @@ def _doubled(analysis: Analysis, fork: Step, join: Step, arms: StepSet) -> Doubl
         return None
     named_arms = {read.step for read in write.items.reads if read.step and read.step in arms}
     return Doubled(fork, join, arms, write, identical=len(named_arms) > 1)
+
+
+def twin_triggers(analysis: Analysis) -> Iterator[tuple[Step, Step, Step]]:
+    """Each trigger for new files, one for changed files in the same place, and a write that both make unchecked."""
+    flow, polls = analysis.flow, analysis.triggers("poll")
+
+    def watching(topic: str) -> StepSet:
+        return polls.where(
+            lambda step: step.trigger and step.operation.target and suggests(topic, *step.trigger.events)
+        )
+
+    for new, changed in product(watching("file_created"), watching("file_changed")) if len(polls) > 1 else ():
+        if (new.app, new.operation.target) != (changed.app, changed.operation.target):
+            continue
+        shared = flow.after[new.name] & flow.after[changed.name]
+        clearing = (shared & analysis.writes).where(lambda step: analysis.effects[step.name].kind == "delete")
+        unguarded = (shared & harm.duplicating(analysis)) - protected(analysis, "claim", "lookup", "memory")
+        if not clearing and (write := harm.worst(analysis, unguarded)):
+            yield new, changed, write
 
 
 def doubled(analysis: Analysis) -> Iterator[Doubled]:

@@ -20,6 +20,7 @@ class Ref(Struct, frozen=True, gc=False):
     scope: str = "item"  # "item" follows the current item; "first", "last" and "all" are the same for a whole batch
     binary: bool = False  # `path` is among the item's files, and not its fields
     guarded: bool = False  # its failure is caught, or it follows a test of whether a step has run
+    by_place: bool = False  # it takes the step's item at the current one's position, and follows no link
 
     @property
     def paired(self) -> bool:

@@ -109,9 +109,21 @@ def first_item_only(analysis: Analysis) -> Iterator[Hit]:
         yield Hit(step.name, "warning", text, path, variant="lookup", words={"source": quoted(count.of)})
 
 
+def _out_of_step_hit(analysis: Analysis, found: list[batches.OutOfStep]) -> Hit:
+    first = found[0]
+    step, named = first.step, quoted(first.named)
+    text = f"{quoted(step.name)} reads the item of {named} at its own item's position, but {quoted(first.test.name)} "
+    text += "has left some out since. In a mixed batch it gets another item's values."
+    is_list = analysis.effects[first.source.name].family == "database" or _is_plainly_a_list(analysis, first.source)
+    severity = _severity(analysis, step) if is_list else "note"
+    path, also = analysis.flow.path(first.named, step.name), [each.step.name for each in found]
+    return Hit(step.name, severity, text, path, "medium", also, "by_place", {"source": named})
+
+
 @rule(
     "mismatched-join",
-    needs=["merge"],
+    needs=["merge", "branch", "filter"],
+    by_place="In {step}, read the item of {source} that the current one comes from, and not the one at its position.",
     repair="Have {step} match the items by a field that both inputs hold, such as an id.",
     single="Have {step} give the single item to every item of {source}.",
     done_when="With three items from {source}, each leaves {step} once, with its own values.",
@@ -121,8 +133,11 @@ def mismatched_join(analysis: Analysis) -> Iterator[Hit]:
 
     Pairing by position works only while both inputs hold the same items in the same order. It goes wrong once one side
     is filtered or sorted, or holds a search's results, another list or a single item. Pairing each with each goes wrong
-    if both sides hold the same list.
+    if both sides hold the same list. A step that reads an earlier one by position, as n8n's `$node[…]` does, goes wrong
+    in the same way after a test has dropped some items.
     """
+    if out_of_step := list(batches.read_out_of_step(analysis)):
+        yield _out_of_step_hit(analysis, out_of_step)
     for step in analysis.role("merge"):
         if found := batches.mismatch(analysis, step):
             words = {"step": quoted(step.name), "source": quoted(found.source), "other": quoted(found.other)}

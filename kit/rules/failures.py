@@ -28,7 +28,8 @@ def _tidies(analysis: Analysis, step: Step) -> bool:
     effect, later = analysis.effects[step.name], analysis.flow.later(step.name)
     if effect.kind != "delete":
         moves_file = "takes_off_queue" in effect.traits and effect.thing == "file"
-        return moves_file and bool((later - analysis.items.in_loop) & analysis.writes)
+        follows_work = analysis.flow.upstream[step.name] & (analysis.writes | analysis.models)
+        return moves_file and bool((later - analysis.items.in_loop) & analysis.writes or not follows_work)
     confirmed = step.items.reads and later & failure.answering(analysis)
     return not (confirmed and suggests("business_record", effect.thing))
 

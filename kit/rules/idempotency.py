@@ -112,7 +112,9 @@ def _retry_hit(analysis: Analysis, host: Step, step: Step, also: StepSet) -> Hit
     effect, batch = analysis.effects[step.name], _resends_batch(analysis, host)
     tries = host.failure.retry.tries if host.failure.retry else None
     severity = _repeat_severity(analysis, step, batch, tries)
-    is_spare_copy = effect.kind == "create" and (effect.thing == "file" or analysis.has(step, "spreadsheet"))
+    is_spare_copy = effect.kind == "create" and (
+        effect.thing == "file" or bool(effect.traits & {"spreadsheet", "draft"})
+    )
     is_slight = is_spare_copy or (not batch and _seldom_harms(analysis, host, step))
     if unsure := severity == "warning" and is_slight and step in unattended(analysis):
         severity = "note"
@@ -189,7 +191,7 @@ def missing_key(analysis: Analysis) -> Iterator[Hit]:
     writes that are retried. In a declared design, and with `--strict`, every write that is unsafe to repeat needs a
     key. A key in a header that the provider ignores does not count. Where one item is sent, and a repeat leaves a spare
     record or chat message or may change nothing, this is a note that rules out a plain go. So is a spare copy of a
-    file, or of a spreadsheet's row.
+    file, a draft or a spreadsheet's row.
     """
     if not (analysis.retrying or analysis.carrying_on or checklisted(analysis)):
         return

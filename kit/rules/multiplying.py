@@ -78,6 +78,7 @@ def send_per_item(analysis: Analysis) -> Iterator[Hit]:
     "branches-run-step-twice",
     needs=["write"],
     repair="Join the branches into one item before {join}.",
+    triggers="Keep only the trigger for changed files, which also reports new ones.",
     done_when="One run reaches {step} once, with the data of both branches.",
 )
 def runs_twice(analysis: Analysis) -> Iterator[Hit]:
@@ -85,9 +86,14 @@ def runs_twice(analysis: Analysis) -> Iterator[Hit]:
 
     Branches that both run and are wired into the same step do not meet there: the step, and all that follows it, runs
     once for each. A join that only appends has the same result. The two sides of one test are left alone, as are
-    branches that bring different items of one kind.
+    branches that bring different items of one kind. Two triggers, for new and for changed files of one folder, both
+    report a new file, and count too.
     """
     flow = analysis.flow
+    for new, changed, step in rejoins.twin_triggers(analysis):
+        text = f"A new file sets off both {quoted(new.name)} and {quoted(changed.name)}, so {which(analysis, step)} "
+        text += "runs twice for it."
+        yield Hit(step.name, "warning", text, flow.path(new.name, step.name), "medium", variant="triggers")
     for doubled in rejoins.doubled(analysis):
         fork, join, step = doubled.fork.name, doubled.join.name, doubled.write
         sources = dict.fromkeys(edge.source for edge in flow.forward(flow.into[join]))

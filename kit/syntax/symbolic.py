@@ -112,7 +112,7 @@ class Data(Thing):
         if trace.changes and not ref.binary and (changed := trace.changes.get((ref.step, *ref.path, name))):
             return changed
         trace.spend(len(ref.path))
-        return Data(trace, Ref((*ref.path, name), ref.step, ref.scope, ref.binary, ref.guarded))
+        return Data(trace, Ref((*ref.path, name), ref.step, ref.scope, ref.binary, ref.guarded, ref.by_place))
 
     def put(self, trace: Trace, key: Value, value: Value) -> None:
         self.narrowed = True

@@ -137,6 +137,7 @@ first-item-only:
   - {name: the first of a poll by an earlier step's name, fires: warning, nodes: {T: *changed, File: [set 3.4, {assignments: {assignments: [{name: file, value: "={{ $json.id }}"}]}}], Put: [httpRequest 4.2, {method: PUT, url: "=https://depot.example.com/v1/files/{{ $('File').first().json.file }}"}]}}
   - {name: after a filter for the event's own id, nodes: {T: *hook, Rows: *rows, Own: [filter, {conditions: {string: [{value1: "={{ $json.id }}", value2: "={{ $('T').item.json.body.id }}"}]}}], Run: [code 2, {jsCode: "return [{json: {id: $input.first().json.id}}]"}], Put: *put}}
   - {name: the first of what a program has sorted, nodes: {T: *daily, Rows: *rows, Rank: [code 2, {jsCode: "return $input.all().sort((a, b) => a.json.due - b.json.due)"}], One: limit, Loop: *loop, Put: *put}, wiring: "T > Rows > Rank > One > Loop; Loop:1 > Put > Loop"}
+  - {name: the first of a poll after its loop, fires: warning, step: Run, nodes: {T: *changed, Loop: *loop, Put: *put, Run: [code 2, {jsCode: "return [{json: {id: $input.all()[0].json.id}}]"}], Keep: *insert}, wiring: "T > Loop > Run > Keep; Loop:1 > Put > Loop"}
 
 dead-branch:
   - {name: the chosen input is unwired, fires: error, nodes: {T: *hook, Join: [merge 3, {mode: chooseBranch, useDataOfInput: 2}], Mail: *mail}}
@@ -180,6 +181,7 @@ dangling-reference:
   - {name: the run index of a step that is gone, fires: error, nodes: {T: *hook, Mail: [gmail 2.1, {sendTo: "={{ $node.Gone.runIndex >= 0 ? 'a@example.com' : 'b@example.com' }}"}]}}
   - {name: only the editor's chat misses it, nodes: {T: *hook, Try: ai.chatTrigger 1.1, Get: *get, Mail: &mail_of_reply [gmail 2.1, {sendTo: "={{ $('Get').item.json.email }}"}]}, wiring: &two_starts T > Get > Mail; Try > Mail}
   - {name: a public chat misses it, fires: error, nodes: {T: *hook, Try: [ai.chatTrigger 1.1, {public: true}], Get: *get, Mail: *mail_of_reply}, wiring: *two_starts}
+  - {name: by position after a list is gathered, nodes: {T: *daily, Rows: *rows, All: aggregate, Tell: [slack 2.2, {text: "={{ $node.Rows.json.id }}"}]}}
 
 send-per-item:
   - {name: after a setting that is fetched by its name, nodes: {T: *daily, Limit: *setting, Mail: *fixed_mail}}
@@ -216,6 +218,7 @@ secret-in-export:
   - {name: a stand-in for a password in a field, nodes: {T: *daily, Login: [set 3.4, {assignments: {assignments: [{name: db_password, type: string, value: change_me_1}]}}]}}
   - {name: a session's cookie, fires: error, says: cookie, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://till.example.com", sendHeaders: true, headerParameters: {parameters: [{name: Cookie, value: "lang=en; session_id=q7Lm2Xv9Tb4Rz8Kd1Wc6u3"}]}}]}}
   - {name: a cookie that only holds a choice, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://till.example.com", sendHeaders: true, headerParameters: {parameters: [{name: Cookie, value: "lang=en; consent=q7Lm2Xv9Tb4Rz8Kd1Wc6u3"}]}}]}}
+  - {name: the name of a key in a cache, nodes: {T: *daily, Drop: [redis, {operation: delete, key: q7Lm2Xv9Tb4Rz8Kd1Wc6u3_buffer}]}}
 
 check-then-act-race:
   - {name: a mail for a form that anyone fills in, fires: note, nodes: {T: *open_hook, Find: &by_mail [postgres 2.5, {operation: select, table: parked, where: {values: [{column: email, value: "={{ $json.body.email }}"}]}}, {alwaysOutputData: true}], Known: *has_id, Mail: &welcome [gmail 2.1, {sendTo: "={{ $('T').item.json.body.email }}"}], Add: *insert}, wiring: &unless_known "T > Find > Known; Known:1 > Mail > Add"}
@@ -224,6 +227,8 @@ check-then-act-race:
 branches-run-step-twice:
   - {name: each branch finds its own recipient, nodes: {T: *hook, Buyer: [postgres 2.5, *by_phone], Seller: [postgres 2.5, {<<: *by_phone, table: sellers}], Join: merge 3, Text: *sms}, wiring: &two_people "T > Buyer > Join > Text; T > Seller > Join:1"}
   - {name: one recipient for both branches, fires: warning, nodes: {T: *hook, Buyer: [postgres 2.5, *by_phone], Seller: [postgres 2.5, {<<: *by_phone, table: sellers}], Join: merge 3, Text: [twilio, {to: "+15550100", message: "={{ $json.name }}"}]}, wiring: *two_people}
+  - {name: new and changed files of one folder, fires: warning, says: sets off both, nodes: {T: &new_files [googleDriveTrigger, {triggerOn: specificFolder, folderToWatch: inbox, event: fileCreated}], Changed: [googleDriveTrigger, {triggerOn: specificFolder, folderToWatch: inbox, event: fileUpdated}], Keep: *insert}, wiring: &both_kept T > Keep; Changed > Keep}
+  - {name: new and changed files of two folders, nodes: {T: *new_files, Changed: [googleDriveTrigger, {triggerOn: specificFolder, folderToWatch: archive, event: fileUpdated}], Keep: *insert}, wiring: *both_kept}
 
 not-reviewed:
   - {name: a server's stub with only a trigger, export: *stub}
@@ -239,3 +244,9 @@ first-page-only:
 
 marked-done-too-early:
   - {name: a chat message that is tidied away, nodes: {T: [telegramTrigger, {updates: [message]}], Drop: [telegram 1.2, {operation: deleteMessage, chatId: "={{ $json.message.chat.id }}"}], Order: *order}}
+
+mismatched-join:
+  - {name: by position after a test, fires: warning, step: Put, says: position, nodes: {T: *daily, Rows: *rows, Big: *is_big, Put: &put_by_place [httpRequest 4.2, {method: PUT, url: "=https://depot.example.com/v1/jobs/{{ $node.Rows.json.id }}"}]}}
+  - {name: by position with no test, nodes: {T: *daily, Rows: *rows, Put: *put_by_place}}
+  - {name: by position in a loop of one, nodes: {T: *daily, All: *rows, Loop: *loop, Rows: noOp, Big: *is_big, Put: *put_by_place}, wiring: "T > All > Loop; Loop:1 > Rows > Big > Put > Loop"}
+  - {name: by its link after a test, nodes: {T: *daily, Rows: *rows, Big: *is_big, Put: [httpRequest 4.2, {method: PUT, url: "=https://depot.example.com/v1/jobs/{{ $('Rows').item.json.id }}"}]}}

@@ -25,6 +25,7 @@ ASSIGNED = re.compile(
 )
 COIN = rare(r"0x[0-9a-fA-F]{40}|(?=.*[A-Z])[1-9A-HJ-NP-Za-km-z]{43,44}")  # a public contract address
 RECORD_ID = rare(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-")
+STORE_OPERATION = rare(r'"operation":"(?:get|set|delete|incr)"')
 CODE_READ = rare(r"(?<== )[A-Za-z_]\w{0,30}(?:\.[A-Za-z_]\w{0,30})+(?![\w.-])")  # a field, with no quotes around it
 URL_PASSWORD = rare(r"://[\w.-]{1,60}:([^\s/@{}$\"<>\[\]]{8,80})@\w")
 CURL_PASSWORD = rare(r"""(?:-u|--user) \\?["']?[\w.@-]{1,60}:([^\s\\"'{}$]{8,80})""")
@@ -174,7 +175,8 @@ def _only_identifies(lead: str) -> bool:
 
 def _is_public(name: str, value: str, found: re.Match[str]) -> bool:
     is_setting = found.string.startswith('":"', found.end(1))
-    if name in ("key", "chave", "clave") and ("@" in value or (is_setting and RECORD_ID.search(value))):
+    names_entry = is_setting and (RECORD_ID.search(value) or STORE_OPERATION.search(found.string))
+    if name in ("key", "chave", "clave") and ("@" in value or names_entry):
         return True  # a store's key is often a person's or a record's
     if CODE_READ.match(found.string, found.start(3)) or (name.endswith("list") and RECORD_ID.match(value)):
         return True

@@ -10,9 +10,9 @@ from kit.syntax.trace import Dialect, Trace
 Args = Sequence[Value]
 
 
-def _data(trace: Trace, step: str | None, scope: str, binary: bool = False) -> Data:
+def _data(trace: Trace, step: str | None, scope: str, binary: bool = False, by_place: bool = False) -> Data:
     guarded = trace.catching > 0 or (step is not None and trace.asked_executed)
-    return Data(trace, Ref((), step, scope, binary, guarded))
+    return Data(trace, Ref((), step, scope, binary, guarded, by_place))
 
 
 def _current(trace: Trace) -> str:
@@ -90,9 +90,10 @@ def _items(trace: Trace, step: str | None = None) -> Value:
 class Output(Thing):
     """A step, as `$('name')` and `$node['name']` give it, or the input."""
 
-    def __init__(self, trace: Trace, step: str | None, scope: str) -> None:
+    def __init__(self, trace: Trace, step: str | None, scope: str, by_place: bool = False) -> None:
         self.step = step
         self.scope = scope
+        self.by_place = by_place
         self.named = _data(trace, step, "first")  # even what reads none of its items needs the step to exist
         self.named.narrowed = step is None
 
@@ -102,7 +103,7 @@ class Output(Thing):
     def item(self, trace: Trace, scope: str) -> TracedItem:
         self.named.narrowed = True
         trace.need(self.step)
-        return TracedItem(_data(trace, self.step, scope))
+        return TracedItem(_data(trace, self.step, scope, by_place=self.by_place))
 
     def has_run(self, trace: Trace) -> Expr:
         trace.asked_executed = True
@@ -159,7 +160,7 @@ class Steps(Thing):
         self.scope = scope
 
     def get(self, trace: Trace, name: str) -> Value:
-        return Output(trace, name, self.scope)
+        return Output(trace, name, self.scope, by_place=self.scope == "item")
 
 
 class AtIndex(Thing):

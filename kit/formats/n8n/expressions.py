@@ -36,7 +36,7 @@ def _plain_read(source: str) -> Ref | None:
     item, step, fields = found.group("item", "step", "fields")
     whole = _whole_item(item.replace(step, "'any'") if step else item)
     path = [name or index or quoted[1:-1] for name, index, quoted in FIELD.findall(fields)]
-    return whole and Ref(tuple(path), step and step[1:-1], whole.scope)
+    return whole and Ref(tuple(path), step and step[1:-1], whole.scope, by_place=whole.by_place)
 
 
 @lru_cache(maxsize=8192)
