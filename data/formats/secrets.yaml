@@ -33,7 +33,7 @@ key_kinds:
   [api, access, secret, private, subscription, auth, license, master, app, client, service, admin, system, notify,
    notifier, signing, encryption, webhook, role, supabase, crypt]
 # These count only as a whole name.
-whole_names: [key, appid, private]
+whole_names: [key, appid, private, unique_key]
 # How a secret's name may start, as it does in many languages: ChaveAcesso, token_crm. Its value must look random.
 leading: [token, secret, password, apikey, api_key, key, chave, clave, chiave, senha]
 # With one of these endings, such a name is about a secret or a record's key, and holds no secret.

@@ -266,7 +266,8 @@ def read_out_of_step(analysis: Analysis) -> Iterator[OutOfStep]:
         if not placed or not (count := _many(analysis, step)):
             continue
         source = analysis.workflow[count.of]
-        for read in () if source.items.always_output and source.operation.matched else placed:
+        finds_one = source.operation.matched and (source.items.always_output or source.items.never_empty)
+        for read in () if finds_one else placed:
             if test := _sifted_since(analysis, step, read, count.of):
                 yield OutOfStep(step, read.step or "", test, source)
                 break

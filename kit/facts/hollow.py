@@ -190,13 +190,13 @@ def _is_seldom_absent(analysis: Analysis, hollow: Hollow) -> bool:
 
 
 def _is_one_detail(analysis: Analysis, hollow: Hollow) -> bool:
-    """Whether a look-up only adds details: one to a reply, or a few to a new record if it may find nothing."""
+    """Whether a look-up only adds details: one among several, or a few to a new record if it may find nothing."""
     user, source = hollow.user, hollow.source
     if source not in analysis.having("read"):
         return False
     own = [any(each.step is source for each in analysis.lineage.sources(user.name, r)) for r in user.items.reads]
-    if user.role == "respond":
-        return own.count(True) == 1 and own.count(False) > 2
+    if own.count(True) == 1 and own.count(False) > 2 and not hollow.test:
+        return analysis.effects[user.name].kind != "bill"
     effect = analysis.effects[user.name]
     is_meant = source.items.always_output and effect.kind == "create" and effect.stores and not hollow.test
     return is_meant and 0 < own.count(True) < own.count(False)

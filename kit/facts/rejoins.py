@@ -61,7 +61,8 @@ def _joins(analysis: Analysis, targets: list[str]) -> Iterator[tuple[Step, StepS
         twice |= flow.only[met.name]
     while join := (twice - flow.helping).first:
         twice -= flow.after[join.name]
-        if join.join is None or join.join.how == "append":
+        is_done_after_one = join.role == "loop" and not (join.items.batch and join.items.batch.resets)
+        if not is_done_after_one and (join.join is None or join.join.how == "append"):
             yield join, reached & flow.upstream[join.name]
 
 

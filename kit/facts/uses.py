@@ -19,6 +19,13 @@ def _holding(analysis: Analysis, setter: Step, field: str) -> StepSet:
     return held
 
 
+def _may_use(child: Analysis, field: str) -> bool:
+    """Whether a sub-workflow names a field anywhere but in its entry, or has a step that may take an item whole."""
+    steps = child.enabled - child.role("trigger")
+    named = any(field.encode() in step.settings or Ref() in step.items.reads for step in steps)
+    return named or any(step.code or not step.items.reads for step in steps & (child.acting | child.role("code")))
+
+
 def _takes_unseen(analysis: Analysis, step: Step, field: str, setter: Step) -> bool:
     """Whether a step may work on a field of its item with no expression to show it."""
     if step.role == "aggregate":
@@ -27,6 +34,8 @@ def _takes_unseen(analysis: Analysis, step: Step, field: str, setter: Step) -> b
         return step.role == "split" or field.encode() in step.settings
     if step.code:
         return step.code.program.keeps_fields is None
+    if child := analysis.children.get(step.name):
+        return _may_use(child, field) or bool(analysis.flow.out[step.name])  # it may hand the field back
     is_unmapped = not step.items.reads and (step in analysis.acting or step.role == "respond" or not hands_on(step))
     return is_unmapped or step.role == "call"
 

@@ -226,7 +226,8 @@ def _only_collects(analysis: Analysis, reach: StepSet) -> bool:
 def _excuse(analysis: Analysis, door: Step, step: Step, reach: StepSet) -> str:
     """Why little can come of an open webhook, if that is so. Nothing excuses the graver abuses, or a tool."""
     effect = analysis.effects[step.name]
-    if effect.kind == "bill" or effect.access or step in analysis.flow.unit[door.name]:
+    publishes = effect.kind == "send" and effect.family == "social"
+    if effect.kind == "bill" or effect.access or publishes or step in analysis.flow.unit[door.name]:
         return ""
     if effect.kind != "delete" and (hurdle := _hurdle(analysis, door.name, step)):
         return f"They would also need {hurdle}."
@@ -279,10 +280,10 @@ def unauthenticated(analysis: Analysis) -> Iterator[Hit]:
     is not visible in an export: if there is one, record an exception. It is a note that rules out a plain go with a
     random path, if the caller must know an id that the workflow fetches or lets in, if it only adds rows to a
     spreadsheet, or if nothing that the caller sends is used. The last alone excuses no message to outsiders. A deletion
-    needs the first and the last, and nothing excuses money, access or a tool server. Any message is a warning if the
-    caller chooses recipient and text, and so is a notice to the team whose text comes in by a path that is not random.
-    A form is meant to be open, unless it sends messages to a whole list. A webhook whose path is not random counts too
-    if it replies with people's stored details.
+    needs the first and the last, and nothing excuses money, access, a public post or a tool server. Any message is a
+    warning if the caller chooses recipient and text, and so is a notice to the team whose text comes in by a path that
+    is not random. A form is meant to be open, unless it sends messages to a whole list. A webhook whose path is not
+    random counts too if it replies with people's stored details.
     """
     for door, reach in open_doors(analysis, "webhook").items():
         if (step := _most_abusable(analysis, reach)) and not _paid(analysis, door, reach):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from kit.base.words import names, quoted
 from kit.facts import calls, claims, failure, guards, half_done, harm, hollow
 from kit.facts.analysis import Analysis
+from kit.facts.deliveries import marks_done
 from kit.facts.lacks import needed
 from kit.knowledge.vocabulary import suggests
 from kit.model import Severity, Step, StepSet
@@ -52,6 +53,14 @@ def _is_afterthought(analysis: Analysis, step: Step) -> bool:
     return any(analysis.effects[each.name].system != effect.system for each in done)
 
 
+def _only_ticks_off(analysis: Analysis, step: Step) -> bool:
+    """Whether a step marks an item as done, so that a failure only has the next run redo work that nobody feels."""
+    fetches = analysis.flow.upstream[step.name] & analysis.having("read")
+    if step not in analysis.reached_by("schedule") or not any(step in marks_done(analysis, s.name) for s in fetches):
+        return False
+    return not analysis.flow.may_precede(step.name) & harm.felt_twice(analysis) & harm.duplicating(analysis)
+
+
 def _loss(analysis: Analysis, step: Step) -> Severity:
     """Tidying up and a log may fail. A notice or a log matters if it is all that the workflow does."""
     effect = analysis.effects[step.name]
@@ -63,9 +72,9 @@ def _loss(analysis: Analysis, step: Step) -> Severity:
     skips_label = effect.thing == "label" and analysis.flow.error_edges(step.name)
     if skips_label or harm.is_courtesy(analysis, step) or _reports_error(analysis, step):
         return "note"
-    if step.failure.on_error == "continue" and _is_afterthought(analysis, step):
+    if (step.failure.on_error == "continue" and _is_afterthought(analysis, step)) or _only_ticks_off(analysis, step):
         return "note"
-    only_write = len(analysis.writes) == 1
+    only_write = len(analysis.having("write", "unknown")) == 1
     if analysis.has(step, "aside") and (not only_write or analysis.models):
         return "note"
     return "warning" if only_write and step not in harm.weighty(analysis) else by_harm(analysis, step)
@@ -125,7 +134,8 @@ def swallowed(analysis: Analysis) -> Iterator[Hit]:
     item before a write, and of a read whose failure is answered as "none found". A test for one kind of error does not
     cover the others. Reading the result back and trying again does. A log line, a reaction, a report of an error, a
     fixed “one moment” before the real answer, a label with an error route, a last row or count after the real work,
-    and tidying up may fail, and are notes. There is one finding for the writes to each service.
+    tidying up, and a mark as done whose work can safely be redone may fail, and are notes. There is one finding for the
+    writes to each service.
     """
     alike: dict[tuple[object, ...], list[Step]] = {}
     for step in (

@@ -376,7 +376,7 @@ def hollow_written(analysis: Analysis) -> Iterator[Hit]:
     on an empty one. With no test in between, a write or a reply then goes ahead with blank fields, or a step gets no
     file to work on. A test of whether the item is empty does not catch an error item, which is not. Nor does a test
     that sends the empty item on to a write that needs its fields. A row that is the same for every request, or that is
-    fetched by an id which no caller typed, is seldom absent, and is a note. So is one blank detail in a reply, a few in
+    fetched by an id which no caller typed, is seldom absent, and is a note. So is one blank detail of several, a few in
     a new record that is mostly made from other steps, a blank row that a loop adds to a spreadsheet, and a write that
     lacks the id of its record or only its address. A step with an error route that is also set to
     always hand on an item takes both ways when it fails. There is one finding for each write and kind of item.

@@ -27,6 +27,8 @@ swallowed-error:
   - {name: started by hand in a draft, active: false, fires: note, nodes: {T: manualTrigger, Order: [httpRequest 4.2, *order_settings, *carry_on]}}
   - {name: a last row after the real work, fires: note, nodes: {T: *hook, Order: *order, Log: [googleSheets 4.5, &log_row {operation: append, documentId: doc, sheetName: Orders}, *carry_on]}}
   - {name: a row that is the real work, fires: warning, nodes: {T: *hook, Tell: *slack, Log: [googleSheets 4.5, *log_row, *carry_on]}}
+  - {name: a mark after work that can be redone, fires: note, nodes: {T: *daily, Rows: *sheet_rows, Put: *put, Done: &lenient_mark [googleSheets 4.5, {operation: update, documentId: doc, sheetName: Jobs, columns: {value: {id: "={{ $json.id }}", status: sent}}}, *carry_on]}}
+  - {name: a mark after a mail, fires: warning, nodes: {T: *daily, Rows: *sheet_rows, Mail: *mail, Done: *lenient_mark}}
 
 hollow-item-written:
   - {name: a blank row, fires: warning, nodes: {T: *daily, Rows: *rows, Find: *person, Log: *add_row}}
@@ -37,6 +39,7 @@ hollow-item-written:
   - {name: a second look-up ends the run, nodes: {T: *hook, Find: *person, Team: [postgres 2.5, {operation: select, table: teams, where: {values: [{column: name, value: "={{ $json.team }}"}]}}], Mail: [gmail 2.1, {sendTo: "={{ $('Find').item.json.email }}"}]}}
   - {name: a row by an id from a queue, fires: note, nodes: {T: [rabbitmqTrigger, {options: {onlyContent: true}}], Find: [postgres 2.5, *by_id, {alwaysOutputData: true}], Mail: *mail}}
   - {name: only the recipient is blank, fires: note, nodes: {T: *hook, Find: [postgres 2.5, *by_phone, *carry_on], Mail: [gmail 2.1, {sendTo: "={{ $json.email }}", message: Thank you}]}}
+  - {name: one detail of a mail, fires: note, nodes: {T: *hook, Find: [postgres 2.5, *by_phone, *carry_on], Mail: [gmail 2.1, {sendTo: "={{ $('T').item.json.body.a }}", message: "={{ $json.name }} {{ $('T').item.json.body.b }} {{ $('T').item.json.body.c }}"}]}}
 
 unauthenticated-webhook:
   - {name: a random path that only starts a mailing, fires: note, nodes: {T: *random_hook, Rows: *rows, Mail: *mail}}
@@ -49,6 +52,7 @@ unauthenticated-webhook:
   - {name: an id that a service must know, fires: note, says: would also need, nodes: {T: *open_hook, Fetch: [shopify, {operation: get, orderId: "={{ $json.body.id }}"}], Mail: *mail}}
   - {name: it only adds a row to a sheet, fires: note, says: public form, nodes: {T: *open_hook, Add: &add_lead [googleSheets 4.5, {operation: append, documentId: doc, sheetName: Leads, columns: {value: {who: "={{ $json.body.email }}"}}}]}}
   - {name: a row and a mail, fires: warning, nodes: {T: *open_hook, Add: *add_lead, Mail: *mail}}
+  - {name: a random path before a public post, fires: warning, nodes: {T: *random_hook, Post: [twitter 2, {text: "={{ $json.body.title }}"}]}}
 
 unanswered-caller:
   - {name: another kind of event is only stored, fires: note, nodes: {T: *hook_by_step, Kind: [if, {conditions: {string: [{value1: "={{ $json.body.type }}", value2: question}]}}], Get: *get, Reply: *echo, Keep: *insert}, wiring: &sorted "T > Kind > Get > Reply; Kind:1 > Keep"}
@@ -219,6 +223,7 @@ secret-in-export:
   - {name: a session's cookie, fires: error, says: cookie, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://till.example.com", sendHeaders: true, headerParameters: {parameters: [{name: Cookie, value: "lang=en; session_id=q7Lm2Xv9Tb4Rz8Kd1Wc6u3"}]}}]}}
   - {name: a cookie that only holds a choice, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://till.example.com", sendHeaders: true, headerParameters: {parameters: [{name: Cookie, value: "lang=en; consent=q7Lm2Xv9Tb4Rz8Kd1Wc6u3"}]}}]}}
   - {name: the name of a key in a cache, nodes: {T: *daily, Drop: [redis, {operation: delete, key: q7Lm2Xv9Tb4Rz8Kd1Wc6u3_buffer}]}}
+  - {name: a fixed unique key in a body, fires: error, nodes: {T: *daily, Post: [httpRequest 4.2, {method: POST, url: "https://till.example.com", sendBody: true, bodyParameters: {parameters: [{name: UNIQUE_KEY, value: q7Lm2Xv9Tb4Rz8Kd1Wc6u3}]}}]}}
 
 check-then-act-race:
   - {name: a mail for a form that anyone fills in, fires: note, nodes: {T: *open_hook, Find: &by_mail [postgres 2.5, {operation: select, table: parked, where: {values: [{column: email, value: "={{ $json.body.email }}"}]}}, {alwaysOutputData: true}], Known: *has_id, Mail: &welcome [gmail 2.1, {sendTo: "={{ $('T').item.json.body.email }}"}], Add: *insert}, wiring: &unless_known "T > Find > Known; Known:1 > Mail > Add"}
@@ -229,6 +234,7 @@ branches-run-step-twice:
   - {name: one recipient for both branches, fires: warning, nodes: {T: *hook, Buyer: [postgres 2.5, *by_phone], Seller: [postgres 2.5, {<<: *by_phone, table: sellers}], Join: merge 3, Text: [twilio, {to: "+15550100", message: "={{ $json.name }}"}]}, wiring: *two_people}
   - {name: new and changed files of one folder, fires: warning, says: sets off both, nodes: {T: &new_files [googleDriveTrigger, {triggerOn: specificFolder, folderToWatch: inbox, event: fileCreated}], Changed: [googleDriveTrigger, {triggerOn: specificFolder, folderToWatch: inbox, event: fileUpdated}], Keep: *insert}, wiring: &both_kept T > Keep; Changed > Keep}
   - {name: new and changed files of two folders, nodes: {T: *new_files, Changed: [googleDriveTrigger, {triggerOn: specificFolder, folderToWatch: archive, event: fileUpdated}], Keep: *insert}, wiring: *both_kept}
+  - {name: a loop is done after the first branch, nodes: {T: *hook, A: noOp, B: noOp, Loop: *loop, Mail: *fixed_mail}, wiring: "T > A > Loop; T > B > Loop; Loop:1 > Mail > Loop"}
 
 not-reviewed:
   - {name: a server's stub with only a trigger, export: *stub}
@@ -250,3 +256,4 @@ mismatched-join:
   - {name: by position with no test, nodes: {T: *daily, Rows: *rows, Put: *put_by_place}}
   - {name: by position in a loop of one, nodes: {T: *daily, All: *rows, Loop: *loop, Rows: noOp, Big: *is_big, Put: *put_by_place}, wiring: "T > All > Loop; Loop:1 > Rows > Big > Put > Loop"}
   - {name: by its link after a test, nodes: {T: *daily, Rows: *rows, Big: *is_big, Put: [httpRequest 4.2, {method: PUT, url: "=https://depot.example.com/v1/jobs/{{ $('Rows').item.json.id }}"}]}}
+  - {name: the one row of a day, nodes: {T: *daily, Rows: [mySql 2.1, {operation: select, table: days, where: {values: [{column: day, value: "={{ $today }}"}]}}], Big: *is_big, Put: *put_by_place}}
