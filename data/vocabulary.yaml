@@ -101,6 +101,7 @@ keeps_text: >-
   ^parseJson$ ^JSON\.parse$ ^split$ ^filter$ ^flat$ ^first$ ^last$ ^pop$ ^shift$ ^at$ ^find$ ^decodeURI
   ^remove(?:Markdown|Tags)$ ^to(?:Title|Sentence)Case$ ^[lr]strip$
 joins_text: ^either$ ^\$ifEmpty$ ^\+$ ^concat$ ^(?:os\.)?path\.(?:join|resolve)$
+may_unmark: ^replace ^removeMarkdown$ ^split$
 replaces_text: ^replace(?:All)?$
 taming_pattern: >-
   ['"] \[\^ \\[WD] \\u \\x \.\. \\\.\\\. \[.*[/;&|]

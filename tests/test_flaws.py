@@ -20,6 +20,8 @@ RESTS = {
     "SG.": f"{MIXED[:22]}.{MIXED}",
     "ipqualityscore.com/api/json/": f"ip/{MIXED}",
     "/waInstance": f"7979/sendMessage/{MIXED}",
+    "z-api.io/instances/": f"{MIXED[:32]}/token/{MIXED[-24:]}",
+    **dict.fromkeys(("$2a$", "$2b$", "$2y$"), f"10${MIXED[-53:]}"),
     "/bot": f"979797979:{MIXED}",
 }
 

@@ -24,6 +24,7 @@ repairs:
   hollow-item-written/error: Set On Error in {step} to “Continue (using error output)”, and wire that error route.
   text-becomes-command: In {step}, write $1, $2 in the query, and list the values under Options, Query Parameters.
   unescaped-json: In {step}, wrap each value in JSON.stringify() and drop the quotes around it, or use “Fields Below”.
+  unescaped-markdown: In {step}, add Parse Mode under Additional Fields, set it to HTML, and escape “<” and “&” in the text.
   first-page-only: Switch Return All on in {step}, or enter the limit that you mean.
   missing-idempotency-key: >-
     Turn Retry On Fail off on {step}, unless it has a field for an ID of your own that you can fill from the item. Set

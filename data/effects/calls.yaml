@@ -11,6 +11,7 @@ any:
   POST /rest/v1/rpc/: program
   POST /custom_fields/{}: update field
   POST /webhook/ /webhook-test/ /hooks/catch/: start workflow
+  DELETE /groups/{}/users/ /teams/{}/users/: revoke member
   POST /launch$: start job
   POST /review$: submit
   POST /watch$: create webhook

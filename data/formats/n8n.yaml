@@ -206,6 +206,7 @@ refused_requests:
     mistake: no_version
   - {at: api.anthropic.com/v1/messages, show: *own_headers, unless: anthropic-version, mistake: no_version}
   - {at: /api/v1/workflows/, method: PATCH, mistake: no_such_method}
+  - {at: '/messages/{}/reactions/', method: POST, mistake: no_such_method}  # Discord takes PUT
   - {at: '/orders.json?created_at_min=', method: GET, unless: status, mistake: open_only}
   # APIs that are shut down. Those of model providers are in models.yaml.
   - {at: api.cal.com/v1/, mistake: shut_down}  # 2026-04-08

@@ -327,6 +327,7 @@ def stale_copies(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
             continue
         writes = analysis.flow.later(trigger.name) & analysis.having("write", "unknown")
         adds = (writes & harm.duplicating(analysis)).where(lambda step: analysis.has(step, "search_index"))
+        adds -= guards.protected(analysis, "claim", "lookup", "memory")
         may_clear = any(analysis.effects[step.name].kind in ("delete", None) or step.call for step in writes)
         if adds.first and not may_clear:
             yield trigger, adds.first

@@ -156,6 +156,18 @@ def starving_searches(analysis: Analysis, join: Step) -> StepSet:
     return first and second and first | second
 
 
+def starved_summaries(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
+    """Each search in a row of reads, and the program that sums them up. With no match, the others are lost too."""
+    flow, reads = analysis.flow, analysis.having("read")
+    for summary in analysis.role("code").where(lambda step: step.code and step.code.program.count == "one"):
+        named = flow.set_of(read.step for read in summary.items.reads if read.step in flow.place) & reads
+        search = _last_to_drop(analysis, summary) if len(named) > 1 else None
+        if search and search in reads and analysis.effects[search.name].many and not search.operation.unfiltered:
+            stands_alone = not search.items.reads and len(named & flow.upstream[search.name]) > 1
+            if stands_alone and not is_bound_to_find(analysis, search):
+                yield search, summary
+
+
 def _can_match_nothing(analysis: Analysis, step: Step) -> bool:
     """Whether a branch only lists cases, with no route for the rest. A program's own labels are taken to be listed."""
     if step.model:

@@ -47,7 +47,7 @@ def _escapes(replacing: Expr) -> bool:
     return not text or bool(refs(pattern)) or suggests("taming_pattern", text)
 
 
-def _kept(value: Expr) -> Sequence[Expr]:
+def _kept(value: Expr, purpose: Purpose | None) -> Sequence[Expr]:
     """The arguments whose text is still in something that the kit cannot compute."""
     if value.value is None:  # a part of its subject
         return () if suggests("identifier", value.source) else value.args[:1]
@@ -56,16 +56,18 @@ def _kept(value: Expr) -> Sequence[Expr]:
         return value.args
     if name == "map":  # a list that is written out keeps its members apart, as a statement's parameters do
         return () if value.args and value.args[0].op == "list" else value.args[1:]
+    if purpose == "markdown" and suggests("may_unmark", name):
+        return ()
     keeps = not _escapes(value) if suggests("replaces_text", name) else suggests("keeps_text", name)
     return value.args[:1] if keeps else ()
 
 
-def carried(value: Expr, into_host: bool = False) -> Iterator[Expr]:
+def carried(value: Expr, purpose: Purpose | None = None) -> Iterator[Expr]:
     """The parts of a value whose text is still in its result, or in the host of the address that it makes.
 
     Numbers, tests and escaped text carry none.
     """
-    pending = [value]
+    pending, into_host = [value], purpose == "host"
     while pending:
         node = pending.pop()
         if into_host and node.op == "concat" and node.args:
@@ -75,7 +77,7 @@ def carried(value: Expr, into_host: bool = False) -> Iterator[Expr]:
         elif node.op == "if":
             pending += node.args[1:]
         elif node.op == "opaque" and not (into_host and node.value is None and node.args[1:]):
-            pending += _kept(node)
+            pending += _kept(node, purpose)
         elif node.op in ("ref", "chosen", "lit"):
             yield node
 
@@ -146,6 +148,13 @@ def _unwrapped(analysis: Analysis, step: Step) -> Ref | None:
     return reads.pop() if [read.path for read in reads] == [(analysis.engine.payload_field,)] else None
 
 
+def _echoed(analysis: Analysis, step: Step, path: tuple[str, ...]) -> Expr | None:
+    """What a write has put in a column, if it hands on the row that it wrote."""
+    if len(path) == 1 and path[0] in step.items.output.fields and step in analysis.writes:
+        return (step.items.fields or {}).get(path[0])
+    return None
+
+
 def _from_callers(analysis: Analysis, path: tuple[str, ...]) -> Iterator[tuple[Analysis, str, Expr]]:
     """What each caller puts in a field of a sub-workflow's input."""
     for caller, step in analysis.callers:
@@ -180,16 +189,18 @@ class _Trail(NamedTuple):
 class _Search:
     """A walk back from one setting, through fields, programs and calls, that meets each read once."""
 
-    def __init__(self, analysis: Analysis, name: str, value: Expr, with_prompts: bool, into_host: bool = False) -> None:
+    def __init__(
+        self, analysis: Analysis, name: str, value: Expr, with_prompts: bool, purpose: Purpose | None = None
+    ) -> None:
         self._start = _Trail(analysis, name, value)
-        self._with_prompts, self._into_host = with_prompts, into_host
+        self._with_prompts, self._purpose = with_prompts, purpose
         self._pending = [self._start]
         self._seen: set[tuple[Analysis, str, Ref]] = set()
 
     def found(self) -> Iterator[Words]:
         while self._pending:
             trail = self._pending.pop()
-            for part in carried(trail.value, self._into_host):
+            for part in carried(trail.value, self._purpose):
                 yield from self._in_part(trail, part)
 
     def _in_part(self, trail: _Trail, part: Expr) -> Iterator[Words]:
@@ -212,6 +223,8 @@ class _Search:
             if source.value or (step.role == "split" and path):
                 value = _narrowed(source.value, source.rest) if source.value else ref(*path)
                 self._pending.append(_Trail(analysis, step.name, value, trail.entry, prose))
+            elif written := _echoed(analysis, step, path):
+                self._pending.append(_Trail(analysis, step.name, written, trail.entry, prose))
             elif inner := _unwrapped(analysis, step):
                 self._pending.append(
                     _Trail(analysis, step.name, ref(*inner.path, *path, step=inner.step), trail.entry, prose)
@@ -267,7 +280,7 @@ def inbox_of(analysis: Analysis, agent: Step) -> Step | None:
 
 def words_in(analysis: Analysis, step: Step, value: Expr, purpose: Purpose | None = None) -> list[Words]:
     """All the free text that reaches a value at a step. In a statement, so does all that a known caller puts there."""
-    found = _Search(analysis, step.name, value, with_prompts=True, into_host=purpose == "host").found()
+    found = _Search(analysis, step.name, value, with_prompts=True, purpose=purpose).found()
     return [words for words in found if purpose in STATEMENTS or words.author != "caller"]
 
 

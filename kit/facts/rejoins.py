@@ -62,7 +62,8 @@ def _joins(analysis: Analysis, targets: list[str]) -> Iterator[tuple[Step, StepS
     while join := (twice - flow.helping).first:
         twice -= flow.after[join.name]
         is_done_after_one = join.role == "loop" and not (join.items.batch and join.items.batch.resets)
-        if not is_done_after_one and (join.join is None or join.join.how == "append"):
+        waits_for_all = join.join is None and len({edge.input for edge in flow.into[join.name]}) > 1
+        if not (is_done_after_one or waits_for_all) and (join.join is None or join.join.how == "append"):
             yield join, reached & flow.upstream[join.name]
 
 

@@ -75,6 +75,7 @@ Purpose = Literal[
     "shell",  # pasted into a command
     "formula",  # pasted into a store's search formula
     "json",  # pasted between quotes in JSON that is built by hand
+    "markdown",  # sent to a service that refuses a message whose Markdown does not parse
     "host",  # it decides where a request goes
     "path",  # it decides which file of the machine is read or written
     "recipient",

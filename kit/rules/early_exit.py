@@ -35,8 +35,8 @@ def empty_lookup(analysis: Analysis) -> Iterator[Hit]:
 
     With no match the step hands on no item, so the test after it never runs. The route meant for new or unknown records
     cannot be reached, and the run ends as a success. So too where a join waits for the summaries of two searches: one
-    with no match keeps the other's from being used. And so too where a program counts its items for a test,
-    behind a filter or code that may keep none.
+    with no match keeps the other's from being used, as does one in a row of reads that a program sums up. And so too
+    where a program counts its items for a test, behind a filter or code that may keep none.
     """
     for join in analysis.role("merge"):
         searches = exits.starving_searches(analysis, join)
@@ -45,6 +45,14 @@ def empty_lookup(analysis: Analysis) -> Iterator[Hit]:
             text += f"{quoted(work.name)} is not reached, whatever the other found. The run ends as a success."
             path, words = analysis.flow.path(searches.first.name, work.name), {"miss": quoted(work.name)}
             yield Hit(searches.first.name, "warning", text, path, "medium", searches.names, words=words)
+    for search, summary in exits.starved_summaries(analysis):
+        if work := (analysis.flow.later(summary.name) & analysis.writes).first:
+            text = (
+                f"When {quoted(search.name)} finds nothing it hands on no item, so {quoted(summary.name)} never sums "
+            )
+            text += f"up the other reads, and {quoted(work.name)} is not reached. The run ends as a success."
+            path, words = analysis.flow.path(search.name, work.name), {"miss": quoted(work.name)}
+            yield Hit(search.name, "warning", text, path, "medium", words=words)
     lookups = analysis.having("read") if analysis.role("branch", "filter") else ()
     misses = [(lookup, *miss) for lookup in lookups for miss in exits.unreached_misses(analysis, lookup)]
     for step, test, route in (*misses, *exits.uncounted_misses(analysis)):

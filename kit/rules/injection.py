@@ -1,5 +1,6 @@
 """Text that becomes a command, or breaks what it is pasted into."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from kit.base.words import quoted
@@ -14,6 +15,7 @@ from kit.model.shape import Purpose, Slot
 from kit.rules.base import Confidence, Hit, rule
 from kit.rules.wording import setting_of, which
 
+MANY_ANSWERS = 8  # among so many fields that a person fills in, one is likely to be free text
 HARMS: dict[Purpose, str] = {
     "sql": "An apostrophe fails the statement, and crafted text runs as SQL with all that the account may do.",
     "shell": "Crafted text runs as a command on the machine.",
@@ -185,18 +187,21 @@ def unescaped_json(analysis: Analysis) -> Iterator[Hit]:
 
     The first quotation mark or line break in it fails the step or garbles the request, and crafted text adds fields.
     Free text is what a model writes, or a field whose name says that people write it, such as a message, a
-    description or an address. A mere name is a note that rules out a plain go. Any setting that is written as JSON
-    counts, other than a prompt or a note. Ids, numbers and escaped text are left alone. There is one finding for each
-    source.
+    description or an address. A mere name is a note that rules out a plain go, unless it is one of eight answers or
+    more. Any setting that is written as JSON counts, other than a prompt or a note. Ids, numbers and escaped text are
+    left alone. There is one finding for each source.
     """
     by_cause: dict[object, list[tuple[Step, Slot, Words]]] = {}
+    typed = Counter[str]()
     for step, slot, found in _pasted(analysis, "json"):
+        typed[step.name] += any(map(_is_typed, found))
         if prose := [words for words in found if _may_break(slot, words)]:
             words = max(prose, key=_rank)
             table = place(words.analysis, words.step) if words.author == "store" else None
             by_cause.setdefault(table or words.entry, []).append((step, slot, words))
+    questionnaires = {name for name, count in typed.items() if count >= MANY_ANSWERS}
     for cause in by_cause.values():
-        free = [each for each in cause if not origins.is_only_a_name(each[2])]
+        free = [each for each in cause if not origins.is_only_a_name(each[2]) or each[0].name in questionnaires]
         step, slot, words = (free or cause)[0]
         text = (
             f"{setting_of(step, slot.setting)} has {_whose(analysis, words)} between quotes, unescaped. "
@@ -208,6 +213,34 @@ def unescaped_json(analysis: Analysis) -> Iterator[Hit]:
         yield Hit(step.name, "warning" if free else "note", text, path, confidence, also, open_question=not free)
 
 
+@rule(
+    "unescaped-markdown",
+    repair="Have {step} send the text as HTML with its signs escaped, or take the marks out of it first.",
+    done_when="Text with one underscore and one asterisk in it is delivered by {step}.",
+)
+def unescaped_markdown(analysis: Analysis) -> Iterator[Hit]:
+    """Free text is sent to Telegram as Markdown.
+
+    Telegram refuses a message with an unpaired `_`, `*`, `[` or backtick, as in a mail address, a file's name or a
+    model's list, and n8n sends Markdown unless it is given another parse mode. What a model writes counts, and so
+    does an outsider's free text. Text that goes through any replacement is left alone, and so is a step with an error
+    route. There is one finding for each workflow.
+    """
+    sent = [
+        (step, slot, words)
+        for step, slot, found in _pasted(analysis, "markdown")
+        for words in found
+        if words.prose and _is_typed(words) and not analysis.flow.error_edges(step.name)
+    ]
+    for step, slot, words in sent[:1]:
+        text = (
+            f"{setting_of(step, slot.setting)} is sent as Markdown, and holds {_whose(analysis, words)}. "
+            "With one unpaired “_” or “*” in it, Telegram refuses the message and it never arrives."
+        )
+        also = list(dict.fromkeys(each[0].name for each in sent))
+        yield Hit(step.name, "warning", text, _path(analysis, words, step), "medium", also)
+
+
 def _is_conversation(words: Words) -> bool:
     """Whether people write in and are answered, as opposed to a system that posts documents."""
     how = words.step.trigger
@@ -215,11 +248,13 @@ def _is_conversation(words: Words) -> bool:
 
 
 def _is_same_for_all(analysis: Analysis, step: Step, key: Expr) -> bool:
-    """Whether a key is fixed, or made only from what every request to an address has in common."""
+    """Whether a key is fixed, a whole item, or made only from what every request to an address has in common."""
     if key.op == "lit":
         return bool(key.value)
     if key.op != "ref":
         return False
+    if not key.value.path:
+        return True  # as text, every object reads the same
     roots = list(analysis.lineage.roots(step.name, key))
     return bool(roots) and all(maker.trigger and suggests("same_for_all", ".".join(read.path)) for maker, read in roots)
 
@@ -242,9 +277,9 @@ def _told_whose(analysis: Analysis, memory: Step) -> Step | None:
 def shared_memory(analysis: Analysis) -> Iterator[Hit]:
     """Everyone's conversation is kept under one key.
 
-    The key of a chat's memory is fixed, or is a header that all callers share, while the prompt comes from whoever
-    writes in, or callers pass a session's id. Each person's answers are then made from what the others said, and can
-    repeat it to them.
+    The key of a chat's memory is fixed, a whole item or a header that all callers share, while the prompt comes from
+    whoever writes in, or callers pass a session's id. Each person's answers are then made from what the others said,
+    and can repeat it to them.
     """
     flow, shared = analysis.flow, list[tuple[Step, Slot, Words]]()
     for step, slot in analysis.slots:

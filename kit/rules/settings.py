@@ -17,7 +17,7 @@ from kit.facts.items import fetches_named_row
 from kit.knowledge import mistakes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Flaw, Mistake, Severity, Step, StepSet
-from kit.model.expr import UNKNOWN, Ref, is_padded, refs, varies
+from kit.model.expr import UNKNOWN, Expr, Ref, is_padded, refs, varies
 from kit.rules.base import SEVERITIES, Hit, rule
 
 HOUR = 3600
@@ -147,6 +147,13 @@ def _padded_alike(analysis: Analysis, step: Step) -> bool:
     return any(source.value and is_padded(source.value) for source in sources)
 
 
+def _may_hold_comma(analysis: Analysis, step: Step, value: Expr) -> bool:
+    """Whether a value holds free text, or the name of a person or a thing."""
+    reads = (part.value for part in origins.carried(value) if part.op == "ref")
+    has_name = any(suggests("typed_name", *read.path[-1:]) for read in reads)
+    return has_name or any(words.prose for words in origins.words_in(analysis, step, value))
+
+
 def _is_read(analysis: Analysis, step: Step) -> bool:
     """Whether a next step reads a step's items. If none does, it is only there to make one item of many."""
     following = (analysis.workflow[edge.target] for edge in analysis.flow.out[step.name] if edge.kind == "main")
@@ -157,7 +164,7 @@ def _garbles(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
     match flaw.variant:
         case "split":
             value = step.items.computed.get(flaw.setting)
-            return value is not None and any(words.prose for words in origins.words_in(analysis, step, value))
+            return value is not None and _may_hold_comma(analysis, step, value)
         case "padded":
             return not _padded_alike(analysis, step)
         case "nothing_named":

@@ -71,6 +71,7 @@ mismatched-join:
 shared-chat-memory:
   - {name: callers pass a session, fires: warning, nodes: {T: [executeWorkflowTrigger 1.1, {workflowInputs: {values: [{name: sessionId}]}}], Agent: *ask_about, Memory: *one_key}, wiring: "T > Agent; Memory =ai_memory> Agent"}
   - {name: callers pass only a week, nodes: {T: [executeWorkflowTrigger 1.1, {workflowInputs: {values: [{name: week}]}}], Agent: *ask_about, Memory: *one_key}, wiring: "T > Agent; Memory =ai_memory> Agent"}
+  - {name: the whole item as a key, fires: warning, nodes: {T: *open_hook, Agent: [ai.agent 2, {promptType: define, text: "={{ $json.body.message }}"}], Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: "={{ $json }}"}]}, wiring: "T > Agent; Memory =ai_memory> Agent"}
 unescaped-json:
   - {name: a remark in another language, fires: warning, nodes: {T: *open_hook, Send: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/orders", sendBody: true, specifyBody: json, jsonBody: '={"f7": "{{ $json.body.nachricht }}"}'}]}}
   - {name: a postcode, nodes: {T: *open_hook, Send: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/orders", sendBody: true, specifyBody: json, jsonBody: '={"f7": "{{ $json.body.plz }}"}'}]}}

@@ -94,6 +94,8 @@ unescaped-json:
   - {name: one side of a comparison, fires: warning, says: from “New”, nodes: {T: *daily, Old: *rows, New: *get, Compare: compareDatasets 2.3, Post: *post_title}, wiring: "T > Old > Compare; T > New > Compare:1; Compare:3 > Post"}
   - {name: the text of a document, fires: warning, nodes: {T: *hook, Read: [extractFromFile, {operation: pdf}], Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.text }}"}'}]}}
   - {name: a postal address, fires: warning, nodes: {T: *hook, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.body.address_line1 }}"}'}]}}
+  - {name: a name among many answers, fires: warning, nodes: {T: *open_hook, Post: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/notes", sendBody: true, specifyBody: json, jsonBody: '={"name": "{{ $json.body.name }}", "a": "{{ $json.body.a }}", "b": "{{ $json.body.b }}", "c": "{{ $json.body.c }}", "d": "{{ $json.body.d }}", "e": "{{ $json.body.e }}", "f": "{{ $json.body.f }}", "g": "{{ $json.body.g }}"}'}]}}
+  - {name: by way of a row that was written, fires: warning, says: anyone, nodes: {T: *open_hook, Row: [googleSheets 4.5, {operation: append, documentId: doc, sheetName: Log, columns: {mappingMode: defineBelow, value: {title: "={{ $json.body.message }}"}}}], Post: *post_title}}
 
 text-becomes-command:
   - {name: between wildcards, fires: warning, says: wildcards, nodes: {T: *open_hook, Find: *like, Mail: *mail}}
@@ -135,6 +137,8 @@ missing-field:
   - {name: Airtable 2.1 has no fields, fires: warning, nodes: {T: *daily, Find: [airtable 2.1, {operation: search}], Text: &to_field [twilio, {to: "={{ $json.fields.Phone }}"}]}}
   - {name: Airtable 2.2 has them, nodes: {T: *daily, Find: [airtable 2.2, {operation: search}], Text: *to_field}}
   - {name: a program that takes either form of a record, nodes: {T: *daily, Find: [airtable 2.1, {operation: search}], Run: [code 2, {jsCode: "return items.map(item => ({json: {...item.json, Phone: item.json.Phone, nested: Boolean(item.json.fields)}}))"}], Put: *put}}
+  - {name: the properties of a simplified page, fires: warning, nodes: {T: *daily, Page: [notion 2.2, {resource: databasePage, operation: get, pageId: p}], Send: [telegram 1.2, {chatId: "77", text: "={{ $json.properties.Due }}"}]}}
+  - {name: the properties of a whole page, nodes: {T: *daily, Page: [notion 2.2, {resource: databasePage, operation: get, pageId: p, simple: false}], Send: [telegram 1.2, {chatId: "77", text: "={{ $json.properties.Due }}"}]}}
 
 first-item-only:
   - {name: a list of the round's one item, nodes: {T: *daily, Rows: *rows, Loop: *loop, Copy: [code 2, {jsCode: "return $('Loop').all().map(each => ({json: {id: each.json.id}}))"}], Pick: [code 2, {jsCode: "return [{json: {id: $input.first().json.id}}]"}], Put: *put}, wiring: "T > Rows > Loop; Loop:1 > Copy > Pick > Put > Loop"}
@@ -158,6 +162,7 @@ broken-setting:
   - {name: a word for a chat, fires: warning, says: plain word, nodes: {T: *daily, Say: [telegram 1.2, {chatId: chatId, text: Hello}]}}
   - {name: a bare full stop in MarkdownV2, fires: warning, says: backslash, nodes: {T: *daily, Say: [telegram 1.2, {chatId: "@news", text: "=Hello {{ $now.year }}, welcome.", additionalFields: {parse_mode: MarkdownV2}}]}}
   - {name: escaped stops and a link in MarkdownV2, nodes: {T: *daily, Say: [telegram 1.2, {chatId: "@news", text: '=Hello {{ $now.year }}\. See [this](https://example.com/a)', additionalFields: {parse_mode: MarkdownV2}}]}}
+  - {name: a reaction by POST, fires: warning, says: method, nodes: {T: *hook, React: [httpRequest 4.2, {method: POST, url: "=https://discord.com/api/v10/channels/1/messages/{{ $json.body.id }}/reactions/x/@me"}]}}
 
 constant-condition:
   - {name: it asks whether there are items, fires: note, nodes: {T: *daily, Rows: *rows, Any: [if, {conditions: {string: [{value1: "={{ $input.all().length }} rows", operation: isNotEmpty}]}}], Mail: *mail}}
@@ -206,6 +211,8 @@ garbled-value:
   - {name: lacks this or lacks that, fires: warning, says: holds both, nodes: {T: *hook, Keep: [filter 2.2, {conditions: {combinator: or, conditions: &lacking [{leftValue: "={{ $json.body.group }}", rightValue: Test, operator: &lacks {type: string, operation: notContains}}, {leftValue: "={{ $json.body.group }}", rightValue: Staff, operator: *lacks}]}}], Tell: *slack}}
   - {name: lacks this and lacks that, nodes: {T: *hook, Keep: [filter 2.2, {conditions: {combinator: and, conditions: *lacking}}], Tell: *slack}}
   - {name: in a last field that nobody gets, fires: note, nodes: {T: *daily, Done: [set 3.4, {assignments: {assignments: [{name: at, value: "{{ $now }}"}]}}]}}
+  - {name: a name among the parameters, fires: warning, says: comma, nodes: {T: *daily, Get: *get, Save: [mySql 2.4, {operation: executeQuery, query: "INSERT INTO parts VALUES ($1, $2)", options: {queryReplacement: "={{ $json.name }}, {{ $json.id }}"}}]}}
+  - {name: only a content type is unsent, nodes: {T: *daily, Post: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/ping", headerParameters: {parameters: [{name: Content-Type, value: application/json}]}}]}}
 
 wrong-date:
   - {name: the month in place of minutes in version 1, fires: warning, nodes: {T: *daily, Stamp: [dateTime 1, {value: "={{ $now }}", custom: true, toFormat: "DD/MM/YYYY HH:MM"}], Keep: *insert}}
@@ -216,6 +223,8 @@ wrong-date:
 empty-lookup-ends-run:
   - {name: a request for a table's rows, fires: warning, nodes: {T: *hook, Find: [httpRequest 4.2, &rest {url: "=https://db.example.com/rest/v1/people?phone=eq.{{ $json.body.phone }}"}], Known: *has_id, Put: *put, Add: *insert}, wiring: &known_or_new "T > Find > Known > Put; Known:1 > Add"}
   - {name: such a request with its whole reply, nodes: {T: *hook, Find: [httpRequest 4.2, {<<: *rest, options: {response: {response: {fullResponse: true}}}}], Known: *has_id, Put: *put, Add: *insert}, wiring: *known_or_new}
+  - {name: the last of the reads for a summary, fires: warning, says: sums up, nodes: {T: *daily, Sales: [postgres 2.5, {operation: executeQuery, query: "SELECT count(*) AS n FROM orders"}], Stock: [postgres 2.5, {operation: executeQuery, query: "SELECT count(*) AS n FROM parts"}], Late: [postgres 2.5, {operation: executeQuery, query: "SELECT id FROM orders WHERE late"}], Sum: [code 2, {jsCode: "return [{json: {a: $('Sales').first().json.n, b: $('Stock').first().json.n, c: $input.all()}}]"}], Send: [telegram 1.2, {chatId: "77", text: "={{ $json.a }}"}]}}
+  - {name: the same with an empty item, nodes: {T: *daily, Sales: [postgres 2.5, {operation: executeQuery, query: "SELECT count(*) AS n FROM orders"}], Stock: [postgres 2.5, {operation: executeQuery, query: "SELECT count(*) AS n FROM parts"}], Late: [postgres 2.5, {operation: executeQuery, query: "SELECT id FROM orders WHERE late"}, {alwaysOutputData: true}], Sum: [code 2, {jsCode: "return [{json: {a: $('Sales').first().json.n, b: $('Stock').first().json.n, c: $input.all()}}]"}], Send: [telegram 1.2, {chatId: "77", text: "={{ $json.a }}"}]}}
 
 secret-in-export:
   - {name: a password of digits in a field, fires: error, nodes: {T: *daily, Login: [set 3.4, {assignments: {assignments: [{name: db_password, type: string, value: "907160385"}]}}]}}
@@ -235,6 +244,7 @@ branches-run-step-twice:
   - {name: new and changed files of one folder, fires: warning, says: sets off both, nodes: {T: &new_files [googleDriveTrigger, {triggerOn: specificFolder, folderToWatch: inbox, event: fileCreated}], Changed: [googleDriveTrigger, {triggerOn: specificFolder, folderToWatch: inbox, event: fileUpdated}], Keep: *insert}, wiring: &both_kept T > Keep; Changed > Keep}
   - {name: new and changed files of two folders, nodes: {T: *new_files, Changed: [googleDriveTrigger, {triggerOn: specificFolder, folderToWatch: archive, event: fileUpdated}], Keep: *insert}, wiring: *both_kept}
   - {name: a loop is done after the first branch, nodes: {T: *hook, A: noOp, B: noOp, Loop: *loop, Mail: *fixed_mail}, wiring: "T > A > Loop; T > B > Loop; Loop:1 > Mail > Loop"}
+  - {name: two inputs of a program, nodes: {T: *daily, A: *get, B: *get, Sum: [code 2, {jsCode: "return [{json: {a: 1}}]"}], Send: [telegram 1.2, {chatId: "77", text: "Done"}]}, wiring: "T > A > Sum > Send; T > B > Sum:1"}
 
 not-reviewed:
   - {name: a server's stub with only a trigger, export: *stub}
@@ -257,3 +267,16 @@ mismatched-join:
   - {name: by position in a loop of one, nodes: {T: *daily, All: *rows, Loop: *loop, Rows: noOp, Big: *is_big, Put: *put_by_place}, wiring: "T > All > Loop; Loop:1 > Rows > Big > Put > Loop"}
   - {name: by its link after a test, nodes: {T: *daily, Rows: *rows, Big: *is_big, Put: [httpRequest 4.2, {method: PUT, url: "=https://depot.example.com/v1/jobs/{{ $('Rows').item.json.id }}"}]}}
   - {name: the one row of a day, nodes: {T: *daily, Rows: [mySql 2.1, {operation: select, table: days, where: {values: [{column: day, value: "={{ $today }}"}]}}], Big: *is_big, Put: *put_by_place}}
+
+unescaped-markdown:
+  - {name: a model's answer by default, fires: warning, nodes: {T: *daily, Write: *fixed_agent, Model: *model, Send: [telegram 1.2, {chatId: "77", text: "={{ $json.output }}"}]}, wiring: "T > Write > Send; Model =ai_languageModel> Write"}
+  - {name: in the second version, fires: warning, nodes: {T: *daily, Write: *fixed_agent, Model: *model, Send: [telegram 1.2, {chatId: "77", text: "={{ $json.output }}", additionalFields: {parse_mode: MarkdownV2}}]}, wiring: "T > Write > Send; Model =ai_languageModel> Write"}
+  - {name: as HTML, nodes: {T: *daily, Write: *fixed_agent, Model: *model, Send: [telegram 1.2, {chatId: "77", text: "={{ $json.output }}", additionalFields: {parse_mode: HTML}}]}, wiring: "T > Write > Send; Model =ai_languageModel> Write"}
+  - {name: with its marks taken out, nodes: {T: *daily, Write: *fixed_agent, Model: *model, Send: [telegram 1.2, {chatId: "77", text: "={{ $json.output.replace(/[_*]/g, '') }}"}]}, wiring: "T > Write > Send; Model =ai_languageModel> Write"}
+  - {name: with an error route, nodes: {T: *daily, Write: *fixed_agent, Model: *model, Send: [telegram 1.2, {chatId: "77", text: "={{ $json.output }}"}, *route], Plain: [telegram 1.2, {chatId: "77", text: "Sorry"}]}, wiring: "T > Write > Send; Model =ai_languageModel> Write; Send:1 > Plain"}
+  - {name: a caption with no mode, nodes: {T: *daily, Write: *fixed_agent, Model: *model, Send: [telegram 1.2, {operation: sendPhoto, chatId: "77", file: x, additionalFields: {caption: "={{ $json.output }}"}}]}, wiring: "T > Write > Send; Model =ai_languageModel> Write"}
+  - {name: the message of a visitor, fires: warning, says: anyone, nodes: {T: *open_hook, Send: [telegram 1.2, {chatId: "77", text: "=New: {{ $json.body.message }}"}]}}
+  - {name: the id of an order, nodes: {T: *open_hook, Send: [telegram 1.2, {chatId: "77", text: "=New: {{ $json.body.order_id }}"}]}}
+
+destructive-without-approval:
+  - {name: a user leaves a group, nodes: {T: *hook, Leave: [httpRequest 4.2, {method: DELETE, url: "=https://login.example.com/api/v1/groups/{{ $json.body.group }}/users/{{ $json.body.id }}"}]}}

@@ -184,6 +184,16 @@ def _gmail(node: Node) -> ItemShape | None:
     return _mail(node) if fetches and node.version >= 2 else None
 
 
+def _notion(node: Node) -> ItemShape | None:
+    """Unless Simplify is off, a page's properties are spread over its item."""
+    gives_pages = node.kind == "notionTrigger" or (
+        node.version >= 2 and node.settings.get("resource") == "databasePage"
+    )
+    if gives_pages and node.given.get("simple", True) is True:
+        return replace(ANYTHING, absent=_known().chat_fields | {"properties"})
+    return None
+
+
 def _telegram_update(node: Node) -> ItemShape | None:
     """A bot is sent only the kinds of update that its trigger asks for."""
     asked = node.settings.get("updates")
@@ -277,6 +287,7 @@ BY_KIND: dict[str, Callable[[Node], ItemShape | None]] = {
     "telegramTrigger": _telegram_update,
     "googleSheets": _sheet_write,
     "airtable": _airtable,
+    **dict.fromkeys(("notion", "notionTrigger"), _notion),
     "redis": _redis,
     "extractFromFile": _extracted,
     "httpRequest": _request,
@@ -384,6 +395,16 @@ def _owners(node: Node) -> Iterator[Slot]:
     yield from (Slot(name, "owner", parse(value)) for name, value in named.items() if suggests("owner_key", name))
 
 
+def _marked_up(node: Node) -> Iterator[Slot]:
+    """Telegram reads a new message as Markdown unless it is given another mode, and other text only if told to."""
+    is_new = node.settings.get("operation") == "sendMessage"
+    mode = dig(node.given, "additionalFields", "parse_mode") or ("Markdown" if is_new else "")
+    if mode in ("Markdown", "MarkdownV2"):
+        for setting in (("text",), ("additionalFields", "caption")):
+            if str(text := dig(node.given, *setting)).startswith("="):
+                yield Slot(setting[-1], "markdown", parse(text))
+
+
 @lru_cache(maxsize=1024)
 def _file_setting(kind: str, operation: str) -> str | None:
     places = _known().file_settings
@@ -398,6 +419,8 @@ def implied_slots(node: Node) -> Iterator[Slot]:
         yield _conversation(node)
     if "$fromAI" in node.text and node.kind != "httpRequest":
         yield from _owners(node)
+    if node.kind == "telegram":
+        yield from _marked_up(node)
     setting = _file_setting(node.kind, str(node.settings.get("operation")))
     if setting and not any(read.step or not read.binary for read in refs(parse(node.given.get(setting)))):
         yield Slot(setting, "file", Expr("ref", value=Ref(binary=True)))

@@ -36,6 +36,10 @@ def _unsent(node: Node, call: Call, shown: Settings) -> Iterator[Flaw]:
     for switch, names in node_types().request_parts.items():
         if node.given.get(switch) is False or (switch == "sendBody" and call.method == "GET"):
             continue
+        if switch == "sendHeaders" and [name.lower() for name in requests.pairs(node.given, "header")] == [
+            "content-type"
+        ]:
+            continue  # n8n sets that one itself
         filled = [name for name in names if is_filled(node.given.get(name))]
         if filled and shown.keys().isdisjoint(filled):
             yield flaw("unsent", (filled[0],), node.given)
