@@ -90,6 +90,7 @@ prose: >-
   feedback transcript ^html$ ^body$ ^output$ chatInput ^query$ reason details? excerpt markdown conversation mensa texto
   nachricht betreff coment observa[cç] pergunta pregunta resposta respuesta ass?unto t[ií]tulo ^sql$
   ^street$ address.?(?:line.?)?\d ^(?!.*(?:mail|ip|wallet|from|to|token|contract|mac).?address).*address$ ^endere[cç]o ^complemento$ ^direcci[oó]n$ \?\s*$
+mail_party: ^from$ ^to$ ^cc$ ^replyTo$ ^emailAddress$
 own_name: (?:first|last|full|customer|company|contact|client|push)[_\s]?name\]?$
 typed_name: ^name$ ^nome$ ^nombre$ ^company$ ^empresa$ ^topic$ ^file_?name$
 may_escape: replace stringify escape saniti[sz] encode dumps

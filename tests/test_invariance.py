@@ -50,7 +50,7 @@ def test_a_reason_does_not_clear_an_agents_destructive_tool():
 
 
 @settings(max_examples=100)
-@given(st.sampled_from(WITH_CODE), TELLING, st.sampled_from(["// {}\n{}", "/* {} */ {}", "{1}\n// {0}"]))
+@given(st.sampled_from(WITH_CODE), TELLING, st.sampled_from(["// {}\n{}", "/* {} */\n{}", "{1}\n// {0}"]))
 def test_a_comment_in_code_changes_no_finding(document, comment, layout):
     commented = json.loads(json.dumps(document))
     for parameters in (step["parameters"] for step in commented["nodes"] if "jsCode" in step["parameters"]):

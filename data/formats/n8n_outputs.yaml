@@ -55,6 +55,7 @@ outlines:
   googleDocs.document.update: [documentId, replies, writeControl]
   googleDrive.fileFolder.search: [id, name]
   googleDrive.folder.create: &drive_entry [id, kind, mimeType, name, teamDriveId, driveId, resourceKey]
+  googleDrive.file.createFromText: [id]
   googleDrive.file.move: *drive_entry
   googleDrive.file.copy: *drive_entry
   emailSend.send: [accepted, rejected, ehlo, envelopeTime, messageTime, messageSize, response, envelope, messageId]
@@ -86,7 +87,7 @@ listings:
 # A GET whose path holds one of `at` is answered with a bare list of rows, as by Supabase and any other PostgREST, unless
 # its settings hold one of the other texts.
 bare_lists:
-  at: [/rest/v1/]
+  at: [/rest/v1/, /user/repos]
   unless: [/rpc/, select=count, pgrst.object, '"fullResponse":true', '"responseFormat":"text"', '"responseFormat":"file"']
 
 # What a mail from Gmail has only once Simplify is switched off, and only while it is on.

@@ -254,6 +254,10 @@ class _Search:
         return Words(author, trail.analysis, step, trail.entry or step.name, prose, path, prompt)
 
 
+def _is_mail_address(path: tuple[str, ...]) -> bool:
+    return path[-1:] == ("address",) and suggests("mail_party", *path[:-1])
+
+
 def prompted_by(analysis: Analysis, model: Step) -> Words | None:
     """The text of a stranger, or else of a sender, that a model is given. An open tool server is its own stranger."""
     return _prompted_by(analysis, model.name)
@@ -267,7 +271,7 @@ def _prompted_by(analysis: Analysis, name: str) -> Words | None:
         return Words("stranger", analysis, model, model.name, prose=True) if is_open else None
     prompts = [*model.items.computed.values(), *(slot.value for slot in model.items.slots if slot.purpose == "prompt")]
     found = _Search(analysis, model.name, Expr("concat", tuple(prompts)), with_prompts=False).found()
-    outside = [words for words in found if words.author in ("stranger", "sender")]
+    outside = [words for words in found if words.author in ("stranger", "sender") and not _is_mail_address(words.path)]
     return max(outside, key=lambda words: (words.author == "stranger", words.prose), default=None)
 
 

@@ -106,7 +106,9 @@ def _endless_hit(analysis: Analysis, back: Edge) -> Hit | None:
             f"A failure of {quoted(failing.name)} leads back to it, and nothing counts the attempts. A lasting failure "
             f"repeats {'a call that costs or writes ' if costly else ''}for ever, and the run never turns red."
         )
-        has_other_ways_out = len(cycle & analysis.role("branch", "filter")) > 1
+        tests = cycle & analysis.role("branch", "filter")
+        may_be_cured = failing in analysis.having("read") and bool(tests and cycle & analysis.writes)
+        has_other_ways_out = len(tests) > 1 or may_be_cured
         severity: Severity = "note" if has_other_ways_out else "warning"
         return Hit(failing.name, severity, text, path, open_question=has_other_ways_out)
     if (poll := calls.first) and cycle & analysis.role("wait"):

@@ -146,6 +146,8 @@ first-item-only:
   - {name: after a filter for the event's own id, nodes: {T: *hook, Rows: *rows, Own: [filter, {conditions: {string: [{value1: "={{ $json.id }}", value2: "={{ $('T').item.json.body.id }}"}]}}], Run: [code 2, {jsCode: "return [{json: {id: $input.first().json.id}}]"}], Put: *put}}
   - {name: the first of what a program has sorted, nodes: {T: *daily, Rows: *rows, Rank: [code 2, {jsCode: "return $input.all().sort((a, b) => a.json.due - b.json.due)"}], One: limit, Loop: *loop, Put: *put}, wiring: "T > Rows > Rank > One > Loop; Loop:1 > Put > Loop"}
   - {name: the first of a poll after its loop, fires: warning, step: Run, nodes: {T: *changed, Loop: *loop, Put: *put, Run: [code 2, {jsCode: "return [{json: {id: $input.all()[0].json.id}}]"}], Keep: *insert}, wiring: "T > Loop > Run > Keep; Loop:1 > Put > Loop"}
+  - {name: by position in a loop over all items, fires: warning, nodes: {T: *daily, Rows: *rows, Name: [code 2, {jsCode: "for (const item of $input.all()) { item.json.id = $node['Rows'].json.id } return $input.all()"}], Put: *put}}
+  - {name: by position in code for each item, nodes: {T: *daily, Rows: *rows, Name: [code 2, {mode: runOnceForEachItem, jsCode: "return {id: $node['Rows'].json.id}"}], Put: *put}}
 
 dead-branch:
   - {name: the chosen input is unwired, fires: error, nodes: {T: *hook, Join: [merge 3, {mode: chooseBranch, useDataOfInput: 2}], Mail: *mail}}
@@ -176,6 +178,7 @@ unbounded-retry-loop:
   - {name: a queue with a delivery limit, nodes: {T: [rabbitmqTrigger, {queue: orders, options: {acknowledge: executionFinishesSuccessfully, arguments: {argument: [{key: x-delivery-limit, value: "3"}]}}}], Big: *is_big, Stop: stopAndError}}
   - {name: a loop that the first failure ends, fires: note, nodes: {T: *daily, Next: noOp, Drop: [httpRequest 4.2, {method: DELETE, url: "=https://depot.example.com/v1/pages/{{ $runIndex }}"}, *route]}, wiring: T > Next > Drop > Next}
   - {name: a failure that passes several tests, fires: note, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://till.example.com/v1/totals"}, *route], Known: *has_id, Big: *is_big}, wiring: "T > Get; Get:1 > Known > Big > Get"}
+  - {name: what is missing is made first, fires: note, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://depot.example.com/v1/index"}, *route], Missing: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $json.error.status }}", rightValue: 404, operator: {type: number, operation: equals}}]}}], Make: *booking}, wiring: "T > Get; Get:1 > Missing > Make > Get"}
 
 loop-dead-end:
   - {name: a classifier with a class for the rest, nodes: {T: *daily, Rows: *rows, Loop: *loop, Kind: [ai.textClassifier, {categories: {categories: [{category: Sales}, {category: Other}]}}], Tell: *slack}, wiring: "T > Rows > Loop; Loop:1 > Kind > Tell > Loop; Kind:1 > Loop"}
@@ -233,6 +236,8 @@ secret-in-export:
   - {name: a cookie that only holds a choice, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://till.example.com", sendHeaders: true, headerParameters: {parameters: [{name: Cookie, value: "lang=en; consent=q7Lm2Xv9Tb4Rz8Kd1Wc6u3"}]}}]}}
   - {name: the name of a key in a cache, nodes: {T: *daily, Drop: [redis, {operation: delete, key: q7Lm2Xv9Tb4Rz8Kd1Wc6u3_buffer}]}}
   - {name: a fixed unique key in a body, fires: error, nodes: {T: *daily, Post: [httpRequest 4.2, {method: POST, url: "https://till.example.com", sendBody: true, bodyParameters: {parameters: [{name: UNIQUE_KEY, value: q7Lm2Xv9Tb4Rz8Kd1Wc6u3}]}}]}}
+  - {name: a fallback for a token, fires: error, nodes: {T: *hook, Login: [set 3.4, {assignments: {assignments: [{name: sent, type: string, value: "={{ $json.body.clientToken ?? 'q7Zrq7ZrK9dW3mXp8VbT6nLc' }}"}]}}]}}
+  - {name: a fallback that is only words, nodes: {T: *hook, Login: [set 3.4, {assignments: {assignments: [{name: sent, type: string, value: "={{ $json.body.clientToken ?? 'no-token-was-sent-by-the-caller' }}"}]}}]}}
 
 check-then-act-race:
   - {name: a mail for a form that anyone fills in, fires: note, nodes: {T: *open_hook, Find: &by_mail [postgres 2.5, {operation: select, table: parked, where: {values: [{column: email, value: "={{ $json.body.email }}"}]}}, {alwaysOutputData: true}], Known: *has_id, Mail: &welcome [gmail 2.1, {sendTo: "={{ $('T').item.json.body.email }}"}], Add: *insert}, wiring: &unless_known "T > Find > Known; Known:1 > Mail > Add"}
@@ -280,3 +285,7 @@ unescaped-markdown:
 
 destructive-without-approval:
   - {name: a user leaves a group, nodes: {T: *hook, Leave: [httpRequest 4.2, {method: DELETE, url: "=https://login.example.com/api/v1/groups/{{ $json.body.group }}/users/{{ $json.body.id }}"}]}}
+
+unvalidated-model-output:
+  - {name: it reads a mail's text, fires: warning, says: steer, nodes: {T: [gmailTrigger 1.2, {simple: false}], Write: [ai.agent 2, {promptType: define, text: "={{ $json.text }}"}], Model: *model, Reply: [gmail 2.1, {operation: reply, messageId: "={{ $('T').item.json.id }}", message: "={{ $json.output }}"}]}, wiring: "T > Write > Reply; Model =ai_languageModel> Write"}
+  - {name: it reads only the sender's address, fires: note, nodes: {T: [gmailTrigger 1.2, {simple: false}], Write: [ai.agent 2, {promptType: define, text: "={{ $json.from.value[0].address }}"}], Model: *model, Reply: [gmail 2.1, {operation: reply, messageId: "={{ $('T').item.json.id }}", message: "={{ $json.output }}"}]}, wiring: "T > Write > Reply; Model =ai_languageModel> Write"}

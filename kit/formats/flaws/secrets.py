@@ -30,6 +30,7 @@ CODE_READ = rare(r"(?<== )[A-Za-z_]\w{0,30}(?:\.[A-Za-z_]\w{0,30})+(?![\w.-])") 
 URL_PASSWORD = rare(r"://[\w.-]{1,60}:([^\s/@{}$\"<>\[\]]{8,80})@\w")
 CURL_PASSWORD = rare(r"""(?:-u|--user) \\?["']?[\w.@-]{1,60}:([^\s\\"'{}$]{8,80})""")
 COMPARED = rare(r"""[^"]{0,20}","operator":\{[^{}]{0,120}\},"rightValue":"(?:Bearer )?([\w.~+/=-]{16,600})\"""")
+FALLBACK = rare(r"""\w{1,20}+ ?(?:\?\?|\|\|) ?\\?["']([\w.~+/=|-]{24,600})\\?["']""")
 GAP = r"(?:\s|\\[nrt]){0,80}+"
 RPC_KEY = rare(rf"""args\\?["']?:{GAP}\[(?:[^,\[\]]{{1,200}},){{2}}{GAP}\\?["']([\w.@!#%*+-]{{8,200}})\\?["']""")
 SESSION_COOKIE = rare(
@@ -209,6 +210,13 @@ def _compared(text: str, at: int) -> Iterator[Found]:
         yield found[1], "the token that it checks for"
 
 
+def _fallen_back_on(text: str, at: int) -> Iterator[Found]:
+    """A value that stands in when a secret's field or variable is empty."""
+    found = FALLBACK.match(text, at)
+    if found and _looks_real(found[1]) and len(TURN.findall(found[1])) >= FEWEST_TURNS:
+        yield found[1], "a fallback for a key"
+
+
 def _in_headers(text: str, at: int) -> Iterator[Found]:
     """A header may be named after its product, so there a random value is enough."""
     for name, value in HEADER.findall(text, at, text.find("}]}", at)):
@@ -244,6 +252,8 @@ def _by_name(text: str, places: list[Place], in_data: bool) -> list[Found]:
                 found += _assigned(text, word, assigned)
         elif "headers" in text[max(at - 40, 0) : at]:
             found += _compared(text, at)
+        else:
+            found += _fallen_back_on(text, at)
     return found
 
 

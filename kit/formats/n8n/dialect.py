@@ -252,6 +252,6 @@ def _first_json(trace: Trace) -> Value:
 
 
 EXPRESSION = Dialect(NAMES)
-ALL_ITEMS = Dialect(IN_CODE | {"$json": _first_json}, "json", "binary")
+ALL_ITEMS = Dialect(IN_CODE | {"$json": _first_json, "$node": lambda trace: Steps("first")}, "json", "binary")
 EACH_ITEM = Dialect(IN_CODE | {"item": _item, "_item": _item}, "json", "binary", per_item=True)
 EACH_JSON = Dialect(IN_CODE | {"item": NAMES["$json"]}, per_item=True)  # the Function Item node
