@@ -79,6 +79,10 @@ no_chat:
   rule: broken-setting
   says: "{step} has a plain word in {setting}, which is neither a chat's id nor a channel's @name, so it cannot send."
   repair: "Give {step} the chat's id, with an expression if it comes from the run."
+photo_size:
+  rule: broken-setting
+  says: "{step} takes a photo's fourth size in {setting}. A small photo has fewer sizes, and then the step fails."
+  repair: "Have {step} take the last size in the list, which is the largest."
 bare_markdown:
   rule: broken-setting
   says: >-

@@ -178,6 +178,7 @@ wrong_forms:
     - &padded_id {name: messageId, pattern: '^= +\{\{', mistake: padded_id}
   emailSend: [*header_line]
   telegram:
+    - {name: fileId, pattern: '^[^|?]*\.photo\[3\][^|?]*$', mistake: photo_size}
     - {name: chatId, pattern: '^=?[a-z][A-Za-z_]*$', mistake: no_chat}
     - {name: text, given: '"parse_mode":"MarkdownV2"', pattern: '^(?:[^{`\\(]|\\.|\{\{[^{}]*+\}\})*?[.!]', mistake: bare_markdown}
   googleDrive: [{<<: *padded_id, name: fileId}, {<<: *padded_id, name: folderId}]

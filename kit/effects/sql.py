@@ -168,6 +168,14 @@ def _keeps_a_row(select: exp.Select) -> bool:
     )
 
 
+def _joins_only_totals(select: exp.Select) -> bool:
+    """Whether all its sources are named queries that each sum up to one row."""
+    queries = ((cte.alias, cte.this) for cte in select.ctes if isinstance(cte.this, exp.Select))
+    totals = {name for name, query in queries if _sums_up(query) and not query.args.get("group")}
+    sources = [select.args["from_"], *(select.args.get("joins") or ())]
+    return all(isinstance(source.this, exp.Table) and source.this.name in totals for source in sources)
+
+
 def _read(query: exp.Query) -> Effect:
     limit = query.args.get("limit")
     size = limit and (limit.args.get("expression") or limit.args.get("count"))
@@ -182,6 +190,8 @@ def _read(query: exp.Query) -> Effect:
     if tableless or (sums and not query.args.get("group")):
         filtered = query.args.get("having") or (query.args.get("where") and not sums)
         return replace(listing, many=False, may_be_empty=bool(filtered))
+    if _joins_only_totals(query):
+        return replace(listing, many=False)
     return replace(listing, may_be_empty=False) if _keeps_a_row(query) else listing
 
 

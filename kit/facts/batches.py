@@ -107,6 +107,9 @@ def _differs_by_item(analysis: Analysis, step: Step, read: Ref, source: str) -> 
     """Whether a read is of a step's own list, and of a value that differs from item to item."""
     if read.step is not None and not _runs_over(analysis, read.step, source):
         return False
+    code = analysis.workflow[read.step].code if read.step in analysis.flow.place else None
+    if code and read.path and read.path[0] in code.program.first_only:
+        return False  # a total that a program has put on the first item
     lookups = analysis.having("read") - analysis.items.lists
     if read.step and read.step in lookups and not analysis.workflow[read.step].items.reads:
         return False  # it fetches the same for every item

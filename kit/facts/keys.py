@@ -45,7 +45,7 @@ class Keys:
         for name, value in self._lineage.computations(step.name, step.key.value):
             made_earlier |= name != step.name and bool(varies(value))
             for read in refs(value):
-                if read.scope == "all" or (read.scope != "item" and step not in self._items.alone):
+                if read.scope == "all" or (read.scope != "item" and not self._first_is_own(step, read.step or name)):
                     from_batch = True
                 elif not any(source.value for source in self._lineage.sources(name, read)):
                     per_item |= bool(read.path)
@@ -55,6 +55,16 @@ class Keys:
         if made_earlier:
             return "per-run"
         return "stable" if per_item else "static"
+
+    def _first_is_own(self, step: Step, source: str) -> bool:
+        """Whether the first item at a step, or at one before it, is the one that the step works on."""
+        items = self._items
+        if step in items.alone:
+            return True
+        named = self._workflow.by_name.get(source)
+        if named is None or items.may_be_several(step.name) or items.counts.given(step.name).size != "one":
+            return False
+        return named.trigger is not None or named in items.alone
 
     def provider(self, step: Step) -> Provider | None:
         return providers().get(self._effects[step.name].provider)

@@ -213,24 +213,34 @@ def unescaped_json(analysis: Analysis) -> Iterator[Hit]:
         yield Hit(step.name, "warning" if free else "note", text, path, confidence, also, open_question=not free)
 
 
+def _is_raw_answer(analysis: Analysis, step: Step, words: Words) -> bool:
+    """Whether text is all that a model writes, other than a transcript, with no program on the way to tidy it."""
+    model = words.step
+    if words.author != "model" or words.analysis is not analysis:
+        return False
+    is_whole = not words.path or suggests("answer", words.path[-1])
+    is_speech = suggests("speech", model.operation.name or "", model.call.path if model.call else "")
+    return is_whole and not is_speech and not analysis.flow.between(model.name, step.name) & analysis.role("code")
+
+
 @rule(
     "unescaped-markdown",
     repair="Have {step} send the text as HTML with its signs escaped, or take the marks out of it first.",
     done_when="Text with one underscore and one asterisk in it is delivered by {step}.",
 )
 def unescaped_markdown(analysis: Analysis) -> Iterator[Hit]:
-    """Free text is sent to Telegram as Markdown.
+    """A model's answer is sent to Telegram as Markdown.
 
-    Telegram refuses a message with an unpaired `_`, `*`, `[` or backtick, as in a mail address, a file's name or a
-    model's list, and n8n sends Markdown unless it is given another parse mode. What a model writes counts, and so
-    does an outsider's free text. Text that goes through any replacement is left alone, and so is a step with an error
-    route. There is one finding for each workflow.
+    Telegram refuses a message with an unpaired `_`, `*`, `[` or backtick, as in a mail address or a list of points, and
+    n8n sends Markdown unless it is given another parse mode. An answer that goes through a replacement or a program is
+    left alone, and so are a transcript, a single field of an answer and a step with an error route. There is one
+    finding for each workflow.
     """
     sent = [
         (step, slot, words)
         for step, slot, found in _pasted(analysis, "markdown")
         for words in found
-        if words.prose and _is_typed(words) and not analysis.flow.error_edges(step.name)
+        if _is_raw_answer(analysis, step, words) and not analysis.flow.error_edges(step.name)
     ]
     for step, slot, words in sent[:1]:
         text = (

@@ -118,7 +118,8 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
       down, or that a well-known API refuses, such as JSON to Stripe or Notion with no version header.
     - **Triggers:** a reply setting that disagrees with the reply steps, a reply that no webhook leads to, a page that
       no form leads to, and a schedule that never fires or fires every second.
-    - **Telegram messages** to a word in place of a chat's id, or in MarkdownV2 with a bare full stop.
+    - **Telegram messages** to a word in place of a chat's id, or in MarkdownV2 with a bare full stop. A fetch of
+      a photo's fourth size, which a small one lacks.
     - **A missing credential,** in a server's export whose other steps keep theirs. A workflow that is on with none at
       all counts only if its export keeps the server's owner record, which `wfkit pull` and any cleaning leave out.
     """

@@ -29,6 +29,8 @@ swallowed-error:
   - {name: a row that is the real work, fires: warning, nodes: {T: *hook, Tell: *slack, Log: [googleSheets 4.5, *log_row, *carry_on]}}
   - {name: a mark after work that can be redone, fires: note, nodes: {T: *daily, Rows: *sheet_rows, Put: *put, Done: &lenient_mark [googleSheets 4.5, {operation: update, documentId: doc, sheetName: Jobs, columns: {value: {id: "={{ $json.id }}", status: sent}}}, *carry_on]}}
   - {name: a mark after a mail, fires: warning, nodes: {T: *daily, Rows: *sheet_rows, Mail: *mail, Done: *lenient_mark}}
+  - {name: a program writes over the result, fires: warning, nodes: {T: *hook_by_step, Order: [httpRequest 4.2, *order_settings, *carry_on], Done: [code 2, {jsCode: "return [{json: {sent: true}}]"}], Reply: respondToWebhook 1.1}}
+  - {name: a program passes the error on, nodes: {T: *hook_by_step, Order: [httpRequest 4.2, *order_settings, *carry_on], Done: [code 2, {jsCode: "return [{json: {sent: !$input.first().json.error}}]"}], Reply: respondToWebhook 1.1}}
 
 hollow-item-written:
   - {name: a blank row, fires: warning, nodes: {T: *daily, Rows: *rows, Find: *person, Log: *add_row}}
@@ -148,6 +150,8 @@ first-item-only:
   - {name: the first of a poll after its loop, fires: warning, step: Run, nodes: {T: *changed, Loop: *loop, Put: *put, Run: [code 2, {jsCode: "return [{json: {id: $input.all()[0].json.id}}]"}], Keep: *insert}, wiring: "T > Loop > Run > Keep; Loop:1 > Put > Loop"}
   - {name: by position in a loop over all items, fires: warning, nodes: {T: *daily, Rows: *rows, Name: [code 2, {jsCode: "for (const item of $input.all()) { item.json.id = $node['Rows'].json.id } return $input.all()"}], Put: *put}}
   - {name: by position in code for each item, nodes: {T: *daily, Rows: *rows, Name: [code 2, {mode: runOnceForEachItem, jsCode: "return {id: $node['Rows'].json.id}"}], Put: *put}}
+  - {name: a total on the first item, nodes: {T: *daily, Rows: *rows, Sum: [code 2, {jsCode: "items[0].json.total = items.length; return items"}], Pick: [code 2, {jsCode: "return [{json: {id: $node['Sum'].json.total}}]"}], Put: *put}}
+  - {name: a join of totals, nodes: {T: *daily, Sums: [postgres 2.5, {operation: executeQuery, query: "WITH a AS (SELECT count(*) AS n FROM orders), b AS (SELECT count(*) AS id FROM parts) SELECT n, id FROM a CROSS JOIN b"}], Pick: [code 2, {jsCode: "return [{json: {id: $input.first().json.id}}]"}], Put: *put}}
 
 dead-branch:
   - {name: the chosen input is unwired, fires: error, nodes: {T: *hook, Join: [merge 3, {mode: chooseBranch, useDataOfInput: 2}], Mail: *mail}}
@@ -165,6 +169,8 @@ broken-setting:
   - {name: a bare full stop in MarkdownV2, fires: warning, says: backslash, nodes: {T: *daily, Say: [telegram 1.2, {chatId: "@news", text: "=Hello {{ $now.year }}, welcome.", additionalFields: {parse_mode: MarkdownV2}}]}}
   - {name: escaped stops and a link in MarkdownV2, nodes: {T: *daily, Say: [telegram 1.2, {chatId: "@news", text: '=Hello {{ $now.year }}\. See [this](https://example.com/a)', additionalFields: {parse_mode: MarkdownV2}}]}}
   - {name: a reaction by POST, fires: warning, says: method, nodes: {T: *hook, React: [httpRequest 4.2, {method: POST, url: "=https://discord.com/api/v10/channels/1/messages/{{ $json.body.id }}/reactions/x/@me"}]}}
+  - {name: the fourth size of a photo, fires: warning, says: fewer sizes, nodes: {T: [telegramTrigger 1.1, {updates: [message]}], File: [telegram 1.2, {resource: file, fileId: "={{ $json.message.photo[3].file_id }}"}], Order: *booking}}
+  - {name: the fourth size with a fallback, nodes: {T: [telegramTrigger 1.1, {updates: [message]}], File: [telegram 1.2, {resource: file, fileId: "={{ $json.message.photo[3]?.file_id || $json.message.photo[0].file_id }}"}], Order: *booking}}
 
 constant-condition:
   - {name: it asks whether there are items, fires: note, nodes: {T: *daily, Rows: *rows, Any: [if, {conditions: {string: [{value1: "={{ $input.all().length }} rows", operation: isNotEmpty}]}}], Mail: *mail}}
@@ -280,8 +286,9 @@ unescaped-markdown:
   - {name: with its marks taken out, nodes: {T: *daily, Write: *fixed_agent, Model: *model, Send: [telegram 1.2, {chatId: "77", text: "={{ $json.output.replace(/[_*]/g, '') }}"}]}, wiring: "T > Write > Send; Model =ai_languageModel> Write"}
   - {name: with an error route, nodes: {T: *daily, Write: *fixed_agent, Model: *model, Send: [telegram 1.2, {chatId: "77", text: "={{ $json.output }}"}, *route], Plain: [telegram 1.2, {chatId: "77", text: "Sorry"}]}, wiring: "T > Write > Send; Model =ai_languageModel> Write; Send:1 > Plain"}
   - {name: a caption with no mode, nodes: {T: *daily, Write: *fixed_agent, Model: *model, Send: [telegram 1.2, {operation: sendPhoto, chatId: "77", file: x, additionalFields: {caption: "={{ $json.output }}"}}]}, wiring: "T > Write > Send; Model =ai_languageModel> Write"}
-  - {name: the message of a visitor, fires: warning, says: anyone, nodes: {T: *open_hook, Send: [telegram 1.2, {chatId: "77", text: "=New: {{ $json.body.message }}"}]}}
+  - {name: the message of a visitor, nodes: {T: *open_hook, Send: [telegram 1.2, {chatId: "77", text: "=New: {{ $json.body.message }}"}]}}
   - {name: the id of an order, nodes: {T: *open_hook, Send: [telegram 1.2, {chatId: "77", text: "=New: {{ $json.body.order_id }}"}]}}
+  - {name: a transcript, nodes: {T: *hook, Hear: [ai.openAi 1.8, {resource: audio, operation: transcribe}], Send: [telegram 1.2, {chatId: "77", text: "={{ $json.text }}"}]}}
 
 destructive-without-approval:
   - {name: a user leaves a group, nodes: {T: *hook, Leave: [httpRequest 4.2, {method: DELETE, url: "=https://login.example.com/api/v1/groups/{{ $json.body.group }}/users/{{ $json.body.id }}"}]}}
@@ -289,3 +296,11 @@ destructive-without-approval:
 unvalidated-model-output:
   - {name: it reads a mail's text, fires: warning, says: steer, nodes: {T: [gmailTrigger 1.2, {simple: false}], Write: [ai.agent 2, {promptType: define, text: "={{ $json.text }}"}], Model: *model, Reply: [gmail 2.1, {operation: reply, messageId: "={{ $('T').item.json.id }}", message: "={{ $json.output }}"}]}, wiring: "T > Write > Reply; Model =ai_languageModel> Write"}
   - {name: it reads only the sender's address, fires: note, nodes: {T: [gmailTrigger 1.2, {simple: false}], Write: [ai.agent 2, {promptType: define, text: "={{ $json.from.value[0].address }}"}], Model: *model, Reply: [gmail 2.1, {operation: reply, messageId: "={{ $('T').item.json.id }}", message: "={{ $json.output }}"}]}, wiring: "T > Write > Reply; Model =ai_languageModel> Write"}
+
+approval-without-deadline:
+  - {name: the sender confirms, fires: note, nodes: {T: [telegramTrigger 1.1, {updates: [message]}], Ask: [telegram 1.2, {operation: sendAndWait, chatId: "={{ $json.message.chat.id }}", message: Right}], Order: *booking}}
+  - {name: someone else confirms, fires: warning, nodes: {T: [telegramTrigger 1.1, {updates: [message]}], Ask: [telegram 1.2, {operation: sendAndWait, chatId: "77", message: Right}], Order: *booking}}
+
+static-idempotency-key:
+  - {name: the request's id for its one item, nodes: {T: *hook, Parse: [code 2, {jsCode: "return [{json: {id: $input.first().json.body.id}}]"}], Get: *get, One: [code 2, {jsCode: "return [{json: {a: 1}}]"}], Order: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/orders", sendHeaders: true, headerParameters: {parameters: [{name: Idempotency-Key, value: "={{ $('Parse').first().json.id }}"}]}}]}}
+  - {name: the request's id for each row, fires: error, nodes: {T: *hook, Parse: [code 2, {jsCode: "return [{json: {id: $input.first().json.body.id}}]"}], Get: *get, Rows: *rows, Order: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/orders", sendHeaders: true, headerParameters: {parameters: [{name: Idempotency-Key, value: "={{ $('Parse').first().json.id }}"}]}}]}}
