@@ -205,6 +205,12 @@ def test_a_memory_manager_reaches_as_far_as_its_memory(memory, expected):
     assert analysis(export(steps, "Memory =ai_memory> Save")).effects["Save"].effect == expected
 
 
+@pytest.mark.parametrize(("mode", "expected"), [("load", "read"), ("insert", "write")])
+def test_a_memory_that_is_only_loaded_is_not_written(mode, expected):
+    steps = [node("Use", "ai.memoryManager", 1.1, mode=mode), node("Memory", "ai.memoryRedisChat", sessionKey="k")]
+    assert analysis(export(steps, "Memory =ai_memory> Use")).effects["Memory"].effect == expected
+
+
 ID = "={{ $json.id }}"
 
 

@@ -53,10 +53,21 @@ def _stated(step: Step, found: Effect, claim: Claim, basis: str) -> Effect:
     )
 
 
+def _only_acts_on_helper(flow: Flow, step: Step) -> bool:
+    return step.app in tables.platform(flow.workflow.platform).through_helpers.split()
+
+
 def _judged(flow: Flow, step: Step, inside: Sequence[Effect] | None) -> Effect:
-    """What the export says. A step that only acts on its helper takes that one's service, or stays inside the run."""
+    """What the export says. A step that only acts on its helper takes that one's service, or stays inside the run.
+
+    If such a step only reads, so does its helper.
+    """
     found = steps.judge(flow.workflow, step, inside)
-    if flow.helpers[step.name] and step.app in tables.platform(flow.workflow.platform).through_helpers.split():
+    if found.effect == "write" and step.name in flow.user and step not in flow.shared_helpers:
+        user = flow.workflow[flow.user[step.name]]
+        if _only_acts_on_helper(flow, user) and (asked := steps.judge(flow.workflow, user, None)).effect == "read":
+            return replace(asked, system=found.system)
+    if flow.helpers[step.name] and _only_acts_on_helper(flow, step):
         held = steps.judge(flow.workflow, flow.workflow[flow.helpers[step.name][0].target], None)
         return held if held.effect == "none" else replace(found, system=held.system)
     return found

@@ -155,7 +155,8 @@ def unbounded_loop(analysis: Analysis) -> Iterator[Hit]:
     lasting failure then repeats the call without end, and the run never turns red. A counter, a deadline, a person in
     the loop or a time limit on the workflow bounds it. Loops over items and pages are left alone. A step that fails the
     run on purpose makes such a loop too, if the trigger then puts the message back in its queue. Where a failure must
-    pass several tests to get back, it is a note that rules out a plain go.
+    pass several tests to get back, or a read's failure passes a test and a write that may cure it, it is a note that
+    rules out a plain go.
     """
     cycles = (edge for edge in loops.endless(analysis) if edge.target not in loops.miswired(analysis))
     yield from filter(None, (_endless_hit(analysis, edge) for edge in cycles))
