@@ -15,6 +15,7 @@ approval_asks: first-item
 guard_misses_batch: true
 strict_replies: true
 strict_replies_since: 2
+form_refuses_reply_since: 2.2
 stray_reply_fails_since: 1.1
 traces_items: true
 lost_claim_goes_on: true

@@ -132,12 +132,15 @@ def overlapping(analysis: Analysis) -> StepSet:
 
 
 def refuses_calls(analysis: Analysis, start: Step) -> bool:
-    """Whether a webhook's reply setting and its reply steps disagree, on an engine that will not have that."""
+    """Whether the reply setting of a webhook or a form disagrees with its steps, on an engine that minds."""
     engine, trigger = analysis.engine, start.trigger
-    if not (engine.strict_replies and trigger and trigger.kind == "webhook") or start.opaque or trigger.streams:
+    if not (engine.strict_replies and trigger and trigger.kind in ("webhook", "form")) or start.opaque:
+        return False
+    if trigger.streams or (start.version or 0) < engine.strict_replies_since:
         return False
     replies = any(step.role == "respond" for step in analysis.flow.after[start.name])  # disabled ones too
-    return (start.version or 0) >= engine.strict_replies_since and replies != (trigger.reply == "by-step")
+    takes_none = trigger.kind == "form" and 0 < engine.form_refuses_reply_since <= (start.version or 0)
+    return replies != (trigger.reply == "by-step") or (replies and takes_none)
 
 
 def _may_be_replied_to(step: Step) -> bool:

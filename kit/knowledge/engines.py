@@ -48,6 +48,7 @@ class Engine(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     # error when it is to reply at the end but the last step has no item.
     strict_replies: bool = False
     strict_replies_since: float = 0  # the first version of the webhook step that refuses calls
+    form_refuses_reply_since: float = 0  # the first version of the form that no reply step may follow
     stray_reply_fails_since: float = 0  # the first version of the reply step that fails with no webhook before it
     # Whether a read of an earlier step fails when the item descends from several of that step's items, or from none.
     traces_items: bool = False

@@ -98,6 +98,7 @@ def _breaks(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
     "broken-setting",
     needs=(),
     repair="Make the webhook's reply setting agree with its steps: answer by a reply step, or remove every such step.",
+    form_reply="Have {step} answer by itself, and end the form with a page in place of any reply step.",
     stray_reply="Take {step} out, or move it to the run that the webhook starts.",
     stray_page="Start the workflow with a form trigger, or take {step} out.",
     done_when="A test run passes {step}, and starts when it should.",
@@ -129,6 +130,10 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
             by_step = start.trigger is not None and start.trigger.reply == "by-step"
             why = "by a reply step, and none follows" if by_step else "by itself, yet a reply step follows"
             yield Hit(start.name, "error", f"{quoted(start.name)} is set to answer {why}. Every call is refused.")
+    for form in analysis.triggers("form").where(lambda step: deliveries.refuses_calls(analysis, step)):
+        has_reply = any(step.role == "respond" for step in analysis.flow.after[form.name])
+        why = "does not allow the reply step that follows it" if has_reply else "waits for a reply step, and has none"
+        yield Hit(form.name, "error", f"{quoted(form.name)} {why}. The form fails to open.", variant="form_reply")
     if reply := (stray := deliveries.stray_replies(analysis)).first:
         text = f"{quoted(reply.name)} answers a webhook's caller, and no webhook leads to it. "
         text += "It fails whenever it is reached."

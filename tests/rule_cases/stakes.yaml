@@ -171,6 +171,10 @@ broken-setting:
   - {name: a reaction by POST, fires: warning, says: method, nodes: {T: *hook, React: [httpRequest 4.2, {method: POST, url: "=https://discord.com/api/v10/channels/1/messages/{{ $json.body.id }}/reactions/x/@me"}]}}
   - {name: the fourth size of a photo, fires: warning, says: fewer sizes, nodes: {T: [telegramTrigger 1.1, {updates: [message]}], File: [telegram 1.2, {resource: file, fileId: "={{ $json.message.photo[3].file_id }}"}], Order: *booking}}
   - {name: the fourth size with a fallback, nodes: {T: [telegramTrigger 1.1, {updates: [message]}], File: [telegram 1.2, {resource: file, fileId: "={{ $json.message.photo[3]?.file_id || $json.message.photo[0].file_id }}"}], Order: *booking}}
+  - {name: a reply step after a new form, fires: error, says: does not allow, nodes: {T: [formTrigger 2.2, {path: ask, formTitle: Ask, formFields: {values: [{fieldLabel: Part}]}, responseMode: responseNode}], Order: *booking, Reply: respondToWebhook 1.1}}
+  - {name: a reply step after an old form, nodes: {T: [formTrigger 2.1, {path: ask, formTitle: Ask, formFields: {values: [{fieldLabel: Part}]}, responseMode: responseNode}], Order: *booking, Reply: respondToWebhook 1.1}}
+  - {name: an old form with no reply step, fires: error, says: has none, nodes: {T: [formTrigger 2.1, {path: ask, formTitle: Ask, formFields: {values: [{fieldLabel: Part}]}, responseMode: responseNode}], Order: *booking}}
+  - {name: a form that answers by itself, nodes: {T: [formTrigger 2.2, {path: ask, formTitle: Ask, formFields: {values: [{fieldLabel: Part}]}}], Order: *booking}}
 
 constant-condition:
   - {name: it asks whether there are items, fires: note, nodes: {T: *daily, Rows: *rows, Any: [if, {conditions: {string: [{value1: "={{ $input.all().length }} rows", operation: isNotEmpty}]}}], Mail: *mail}}

@@ -13,6 +13,7 @@ from kit.formats.flaws.values import flaw_in
 from kit.formats.n8n import catalogue, mistakes, outputs, programs, requests, routing, shapes
 from kit.formats.n8n.catalogue import node_types
 from kit.formats.n8n.expressions import Computed, fixed
+from kit.formats.n8n.implied import implied_slots
 from kit.formats.n8n.node import Exported, Node, Settings
 from kit.formats.n8n.triggers import is_trigger, trigger
 from kit.formats.shape import Shape
@@ -174,7 +175,7 @@ def _asks_person(node: Node) -> bool:
 
 def _slots(node: Node, shape: Shape, computed: Computed | None) -> tuple[Slot, ...]:
     written = () if computed is None else slots("n8n", node.kind, shape.action, computed.parsed)
-    return (*written, *outputs.implied_slots(node))
+    return (*written, *implied_slots(node))
 
 
 def _items(node: Node, shape: Shape, computed: Computed | None) -> ItemUse:

@@ -1,9 +1,9 @@
-"""What a node puts out, and what it takes from the incoming item with no expression to show it."""
+"""What a node puts out."""
 
 import json
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from msgspec import Struct
@@ -11,13 +11,11 @@ from msgspec.structs import replace
 
 from kit.formats.base import dig, mapping, objects
 from kit.formats.n8n.bodies import json_keys
-from kit.formats.n8n.expressions import fixed, parse
+from kit.formats.n8n.expressions import fixed
 from kit.formats.n8n.node import Node, Settings
 from kit.knowledge import table
-from kit.knowledge.vocabulary import suggests
 from kit.model import Call, Operation, Role
-from kit.model.expr import Expr, Ref, lit, ref, refs
-from kit.model.shape import ANYTHING, TEXT, ItemShape, Slot, shape_of
+from kit.model.shape import ANYTHING, TEXT, ItemShape, shape_of
 
 NOTHING = ItemShape()
 NO_FILES = ItemShape(open=True)
@@ -351,7 +349,12 @@ def gets_bare_list(node: Node, call: Call) -> bool:
     return asks and not any(text in node.text for text in known.unless)
 
 
-def _named_rows(node: Node) -> Iterator[tuple[str, Any, Settings]]:
+def file_settings() -> dict[str, str]:
+    """By node and operation, the setting that names a file of the incoming item."""
+    return _known().file_settings
+
+
+def named_rows(node: Node) -> Iterator[tuple[str, Any, Settings]]:
     """Each row of a filter or a mapping, after the column that it names and the value that it gives."""
     for group in (group for setting in node.given.values() for group in mapping(setting).values()):
         for row in objects(group):
@@ -368,59 +371,5 @@ def with_listing(operation: Operation, node: Node) -> Operation:
         return operation
     if not any(f'"{name}":' in node.text for name in listing.narrowed_by):
         return replace(operation, unfiltered=True, lists_once=node.version < listing.per_item_since)
-    equal = (column for column, _, row in _named_rows(node) if str(row.get("condition", "eq")) in known.equalities)
+    equal = (column for column, _, row in named_rows(node) if str(row.get("condition", "eq")) in known.equalities)
     return replace(operation, matched=tuple(map(str.lower, equal)))
-
-
-def _conversation(node: Node) -> Slot:
-    """From version 1.2, memory takes the item's session, or else the chat's, unless it is given a key."""
-    settings = node.settings
-    if "sessionIdType" not in node.given and "sessionKey" in node.given:
-        return Slot("sessionKey", "conversation", parse(settings["sessionKey"]))
-    if settings.get("sessionIdType") == "customKey":
-        return Slot("sessionKey", "conversation", parse(settings.get("sessionKey", "")))
-    if node.kind == "memoryBufferWindow" and node.version < 1.1:
-        return Slot("sessionKey", "conversation", lit("chat_history"))
-    return Slot("sessionIdType", "conversation", ref("sessionId"))
-
-
-def _owners(node: Node) -> Iterator[Slot]:
-    """A tool's filters and columns that say whose record it is. In an update, only those that it matches on do."""
-    columns, rows = mapping(dig(node.given, "columns", "value")), list(_named_rows(node))
-    if node.settings.get("operation") == "update":
-        keys = dig(node.given, "columns", "matchingColumns")
-        columns = {name: value for name, value in columns.items() if isinstance(keys, list) and name in keys}
-        rows = [(name, value, row) for name, value, row in rows if "fieldId" not in row]
-    named = columns | {name: value for name, value, _ in rows}
-    yield from (Slot(name, "owner", parse(value)) for name, value in named.items() if suggests("owner_key", name))
-
-
-def _marked_up(node: Node) -> Iterator[Slot]:
-    """Telegram reads a new message as Markdown unless it is given another mode, and other text only if told to."""
-    is_new = node.settings.get("operation") == "sendMessage"
-    mode = dig(node.given, "additionalFields", "parse_mode") or ("Markdown" if is_new else "")
-    if mode in ("Markdown", "MarkdownV2"):
-        for setting in (("text",), ("additionalFields", "caption")):
-            if str(text := dig(node.given, *setting)).startswith("="):
-                yield Slot(setting[-1], "markdown", parse(text))
-
-
-@lru_cache(maxsize=1024)
-def _file_setting(kind: str, operation: str) -> str | None:
-    places = _known().file_settings
-    return places.get(f"{kind}.*") or places.get(f"{kind}.{operation}")
-
-
-def implied_slots(node: Node) -> Iterator[Slot]:
-    """A file's setting may also be an expression that gives the file itself, from anywhere."""
-    if node.version >= CHAT_FIELD_SINCE.get(node.kind, 1e9) and node.settings.get("promptType", "auto") == "auto":
-        yield Slot("promptType", "prompt", ref("chatInput"))
-    if node.kind.startswith("memory") and node.kind not in ("memoryManager", "memoryChatRetriever"):
-        yield _conversation(node)
-    if "$fromAI" in node.text and node.kind != "httpRequest":
-        yield from _owners(node)
-    if node.kind == "telegram":
-        yield from _marked_up(node)
-    setting = _file_setting(node.kind, str(node.settings.get("operation")))
-    if setting and not any(read.step or not read.binary for read in refs(parse(node.given.get(setting)))):
-        yield Slot(setting, "file", Expr("ref", value=Ref(binary=True)))
