@@ -244,11 +244,11 @@ def unescaped_markdown(analysis: Analysis) -> Iterator[Hit]:
     ]
     for step, slot, words in sent[:1]:
         text = (
-            f"{setting_of(step, slot.setting)} is sent as Markdown, and holds {_whose(analysis, words)}. "
+            f"{setting_of(step, slot.setting)} is sent as Markdown, and holds what {quoted(words.step.name)} writes. "
             "With one unpaired “_” or “*” in it, Telegram refuses the message and it never arrives."
         )
         also = list(dict.fromkeys(each[0].name for each in sent))
-        yield Hit(step.name, "warning", text, _path(analysis, words, step), "medium", also)
+        yield Hit(step.name, "warning", text, analysis.flow.path(words.step.name, step.name), "medium", also)
 
 
 def _is_conversation(words: Words) -> bool:
