@@ -49,8 +49,12 @@ def test_a_reason_does_not_clear_an_agents_destructive_tool():
     assert ("agent-destructive-tool", "warning", "Drop") in findings
 
 
+# No line of code starts with a comment: n8n spares such a line when it looks for calls that it refuses.
+COMMENTED = ["// {}\n{}", "/* {} */\n{}", "{1} /* {0} */", "{1}\n// {0}"]
+
+
 @settings(max_examples=100)
-@given(st.sampled_from(WITH_CODE), TELLING, st.sampled_from(["// {}\n{}", "/* {} */\n{}", "{1}\n// {0}"]))
+@given(st.sampled_from(WITH_CODE), TELLING, st.sampled_from(COMMENTED))
 def test_a_comment_in_code_changes_no_finding(document, comment, layout):
     commented = json.loads(json.dumps(document))
     for parameters in (step["parameters"] for step in commented["nodes"] if "jsCode" in step["parameters"]):

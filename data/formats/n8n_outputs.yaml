@@ -84,7 +84,7 @@ listings:
   supabase: {operations: [getAll], narrowed_by: [keyName, filterString]}
   dataTable: {operations: [get], narrowed_by: [conditions]}
 
-# A GET whose path holds one of `at` is answered with a bare list of rows, as by Supabase and any other PostgREST, unless
+# A GET whose path holds one of `at` is answered with a bare list of rows, as by PostgREST and GitHub, unless
 # its settings hold one of the other texts.
 bare_lists:
   at: [/rest/v1/, /user/repos]

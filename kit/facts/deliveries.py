@@ -131,6 +131,11 @@ def overlapping(analysis: Analysis) -> StepSet:
     return _pushed(analysis) | analysis.reached_by("call") if inherits else _pushed(analysis)
 
 
+def has_reply_step(analysis: Analysis, start: Step) -> bool:
+    """Whether a trigger leads to a step that replies, even one that is switched off."""
+    return any(step.role == "respond" for step in analysis.flow.after[start.name])
+
+
 def refuses_calls(analysis: Analysis, start: Step) -> bool:
     """Whether the reply setting of a webhook or a form disagrees with its steps, on an engine that minds."""
     engine, trigger = analysis.engine, start.trigger
@@ -138,7 +143,7 @@ def refuses_calls(analysis: Analysis, start: Step) -> bool:
         return False
     if trigger.streams or (start.version or 0) < engine.strict_replies_since:
         return False
-    replies = any(step.role == "respond" for step in analysis.flow.after[start.name])  # disabled ones too
+    replies = has_reply_step(analysis, start)
     takes_none = trigger.kind == "form" and 0 < engine.form_refuses_reply_since <= (start.version or 0)
     return replies != (trigger.reply == "by-step") or (replies and takes_none)
 

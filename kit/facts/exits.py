@@ -8,6 +8,7 @@ from msgspec import Struct
 from kit.facts import routes
 from kit.facts.analysis import Analysis, fact
 from kit.facts.counts import needs_every_input
+from kit.facts.items import ends_with_no_match
 from kit.facts.stores import is_bound_to_find
 from kit.knowledge.vocabulary import suggests
 from kit.model import BODY, DONE, Edge, Step, StepSet
@@ -76,7 +77,7 @@ def _miss_route(analysis: Analysis, lookup: Step, test: Step) -> StepSet:
 def unreached_misses(analysis: Analysis, lookup: Step) -> list[tuple[Step, StepSet]]:
     """The tests of a look-up that do not run when it finds nothing, each with its route for just that case."""
     flow = analysis.flow
-    if not analysis.effects[lookup.name].may_be_empty or lookup.items.always_output:
+    if not ends_with_no_match(lookup, analysis.effects[lookup.name]):
         return []
     tests_ahead = flow.after[lookup.name] & analysis.role("branch", "filter")
     if not any(len(flow.into[test.name]) == 1 for test in tests_ahead):

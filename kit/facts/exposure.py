@@ -6,6 +6,7 @@ from functools import cache
 from kit.facts import calls
 from kit.facts.analysis import Analysis, fact
 from kit.facts.guards import dropping_code
+from kit.facts.items import ends_with_no_match
 from kit.facts.library import Library
 from kit.facts.lineage import Source, fields_set, reads_of
 from kit.knowledge.providers import providers
@@ -304,7 +305,7 @@ def _held_back_by(analysis: Analysis, step: Step) -> StepSet:
     """The steps that run or not depending on what a step finds, or on its own test."""
     if step.name in analysis.lineage.gates:
         return analysis.lineage.gates[step.name]
-    finds_nothing = analysis.effects[step.name].may_be_empty and not step.items.always_output
+    finds_nothing = ends_with_no_match(step, analysis.effects[step.name])
     stops = _stops_impostors(analysis, step) if step.code else finds_nothing
     if stops:
         return analysis.flow.later(step.name)
@@ -312,6 +313,7 @@ def _held_back_by(analysis: Analysis, step: Step) -> StepSet:
     return analysis.flow.none.union(analysis.lineage.gates[test.name] for test in tests)
 
 
+@fact
 def open_bots(analysis: Analysis) -> dict[str, StepSet]:
     """Each trigger of a bot to which anyone can write, with what it reaches before any test of who that is."""
     flow = analysis.flow

@@ -7,7 +7,7 @@ from kit.facts.analysis import Analysis, fact
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step, StepSet
 from kit.model.effect import WEIGHT
-from kit.model.expr import refs
+from kit.model.expr import Ref, refs
 
 
 class Level(IntEnum):
@@ -24,6 +24,19 @@ def is_reply(analysis: Analysis, step: Step) -> bool:
     if "replies" in effect.traits or any(suggests("chat_address", *read.path) for read in step.items.reads):
         return True
     return any(analysis.effects[trigger.name].system == effect.system for trigger in analysis.flow.triggers)
+
+
+def address_reads(message: Step) -> list[Ref]:
+    """The reads from which a message's recipient is made."""
+    addresses = (value for name, value in message.items.computed.items() if suggests("addressee", name))
+    return [read for value in addresses for read in refs(value)]
+
+
+def asks_sender(analysis: Analysis, approval: Step) -> bool:
+    """Whether a question goes back to whoever wrote in. One for a decision must be addressed to their own chat."""
+    to_own_chat = any(suggests("chat_address", *read.path) for read in address_reads(approval))
+    asks_for_input = approval.wait is not None and approval.wait.asks == "input"
+    return is_reply(analysis, approval) and (asks_for_input or to_own_chat)
 
 
 def is_light(analysis: Analysis, step: Step) -> bool:

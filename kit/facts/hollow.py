@@ -9,7 +9,7 @@ from kit.facts import harm
 from kit.facts.analysis import Analysis, fact
 from kit.facts.failure import reads_error
 from kit.facts.guards import dropping_code, way_if
-from kit.facts.items import matched_columns
+from kit.facts.items import ends_with_no_match, matches_on_id
 from kit.facts.lacks import needed
 from kit.facts.lineage import Source, fields_set, hands_on
 from kit.facts.stores import is_bound_to_find
@@ -103,10 +103,6 @@ def _ruled_out(analysis: Analysis, passed: Mapping[str, int]) -> StepSet:
     return analysis.flow.beyond(edge for edge, way in edges if edge.output != way or edge.kind != "main")
 
 
-def _ends_with_no_match(analysis: Analysis, lookup: Step) -> bool:
-    return analysis.effects[lookup.name].may_be_empty and not lookup.items.always_output
-
-
 def _unchecked(analysis: Analysis, source: Step, passed: Mapping[str, int] = {}) -> StepSet:
     """What follows a step with nothing on the way that could look at its result and turn it away."""
     flow, lineage = analysis.flow, analysis.lineage
@@ -115,7 +111,9 @@ def _unchecked(analysis: Analysis, source: Step, passed: Mapping[str, int] = {})
     if source.role != "filter" and (source.items.reads or source.failure.on_error == "continue"):
         tests -= analysis.role("branch", "filter") - lineage.users_of(source.name)  # these look at something else
     looking = later & (tests | analysis.role("split", "aggregate", "dedupe", "approval"))
-    searches = (later & analysis.having("read")).where(lambda step: _ends_with_no_match(analysis, step))
+    searches = (later & analysis.having("read")).where(
+        lambda step: ends_with_no_match(step, analysis.effects[step.name])
+    )
     programs = later & dropping_code(analysis) | (searches and searches & lineage.users_of(source.name))
     later -= _ruled_out(analysis, passed)
     return later - flow.none.union(flow.after[step.name] for step in looking | programs if step.name not in passed)
@@ -179,7 +177,7 @@ def _hollow(analysis: Analysis, source: Step, kind: Literal["error", "empty"]) -
 def _is_seldom_absent(analysis: Analysis, hollow: Hollow) -> bool:
     """Whether an empty item stands for a row that is asked for by its own id, or by the same key in every request."""
     lookup = hollow.source
-    if hollow.kind == "empty" and not hollow.test and suggests("row_id", *matched_columns(lookup)[:1]):
+    if hollow.kind == "empty" and not hollow.test and matches_on_id(lookup):
         return not analysis.lineage.uses(lookup.name) & analysis.triggers("webhook", "form", "chat")
     may_list_all = lookup.operation.unfiltered or analysis.has(lookup, "spreadsheet")
     if hollow.kind != "empty" or lookup.items.computed or may_list_all or hollow.test:

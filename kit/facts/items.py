@@ -30,6 +30,16 @@ def matched_columns(step: Step) -> tuple[str, ...]:
     return query(step.sql).matched if step.sql else step.operation.matched
 
 
+def matches_on_id(step: Step) -> bool:
+    """Whether a look-up picks its rows first of all by their own id."""
+    return suggests("row_id", *matched_columns(step)[:1])
+
+
+def ends_with_no_match(step: Step, effect: Effect) -> bool:
+    """Whether a look-up may find nothing, and then hands on no item."""
+    return effect.may_be_empty and not step.items.always_output
+
+
 def fetches_named_row(step: Step) -> bool:
     """Whether a look-up asks for the row with a certain name or id, as that of a setting."""
     columns = step.operation.matched

@@ -102,8 +102,7 @@ def _run_twice(analysis: Analysis, join: Step) -> StepSet:
 
 def _goes_to_each(analysis: Analysis, message: Step, since_fork: StepSet) -> bool:
     """Whether a message's recipient is looked up for each item, on its arm or after the join."""
-    addresses = (value for name, value in message.items.computed.items() if suggests("addressee", name))
-    reads = (read for value in addresses for read in refs(value) if read.step is None)
+    reads = (read for read in harm.address_reads(message) if read.step is None)
     return any(analysis.lineage.behind_read(message.name, read) & since_fork & analysis.acting for read in reads)
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from kit.base.words import split
 from kit.facts import harm
 from kit.facts.analysis import Analysis, fact
-from kit.facts.items import matched_columns
+from kit.facts.items import matches_on_id
 from kit.knowledge.vocabulary import suggests
 from kit.model import Call, Step, StepSet
 from kit.model.expr import Ref
@@ -59,7 +59,7 @@ def writes_back(analysis: Analysis, source: Step) -> StepSet:
 
 def _follows_link(analysis: Analysis, lookup: Step) -> bool:
     """Whether a query asks for the row with an id that the same service, or a sub-workflow, has just handed out."""
-    if not suggests("row_id", *matched_columns(lookup)[:1]):
+    if not matches_on_id(lookup):
         return False
     system = analysis.effects[lookup.name].system
     roots = [root for value in lookup.items.computed.values() for root in analysis.lineage.roots(lookup.name, value)]

@@ -8,10 +8,9 @@ from kit.base.words import duration, quoted, series
 from kit.facts import harm
 from kit.facts.analysis import Analysis
 from kit.facts.exposure import approved
-from kit.knowledge.vocabulary import suggests
 from kit.model import Severity, Step, StepSet
 from kit.model.evaluate import output_taken
-from kit.model.expr import Ref, refs
+from kit.model.expr import Ref
 from kit.model.values import UNSURE, Fields, at
 from kit.rules.base import Hit, rule
 from kit.rules.wording import does
@@ -70,14 +69,6 @@ def _other_answers(approval: Step) -> Iterator[tuple[str, Answer]]:
         yield "no answer", None
 
 
-def _asks_sender(analysis: Analysis, approval: Step) -> bool:
-    """Whether a question goes back to whoever wrote in. One for a decision must be addressed to their own chat."""
-    addresses = (value for name, value in approval.items.computed.items() if suggests("addressee", name))
-    to_own_chat = any(suggests("chat_address", *read.path) for value in addresses for read in refs(value))
-    asks_for_input = approval.wait is not None and approval.wait.asks == "input"
-    return harm.is_reply(analysis, approval) and (asks_for_input or to_own_chat)
-
-
 @rule(
     "approval-without-deadline",
     needs=["approval"],
@@ -94,7 +85,7 @@ def no_deadline(analysis: Analysis) -> Iterator[Hit]:
     if (step := endless.first) and step.wait:
         what = "the call that it waits for never comes" if step.wait.asks == "callback" else "nobody answers"
         text = f"{quoted(step.name)} has no time limit. If {what}, the run waits for ever and nobody is told."
-        owes_nothing = all(_asks_sender(analysis, each) for each in endless)
+        owes_nothing = all(harm.asks_sender(analysis, each) for each in endless)
         yield Hit(step.name, "note" if owes_nothing else "warning", text, also=endless.names)
 
 

@@ -131,7 +131,7 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
             why = "by a reply step, and none follows" if by_step else "by itself, yet a reply step follows"
             yield Hit(start.name, "error", f"{quoted(start.name)} is set to answer {why}. Every call is refused.")
     for form in analysis.triggers("form").where(lambda step: deliveries.refuses_calls(analysis, step)):
-        has_reply = any(step.role == "respond" for step in analysis.flow.after[form.name])
+        has_reply = deliveries.has_reply_step(analysis, form)
         why = "does not allow the reply step that follows it" if has_reply else "waits for a reply step, and has none"
         yield Hit(form.name, "error", f"{quoted(form.name)} {why}. The form fails to open.", variant="form_reply")
     if reply := (stray := deliveries.stray_replies(analysis)).first:
@@ -270,10 +270,9 @@ def _dead_end(analysis: Analysis, step: Step) -> Hit | None:
         is_fallback = holds and 0 < output == len(step.routes) - 1
         if holds is not None and not is_fallback and (output in wired or step.routes[-1].when is None):
             text = f"The condition for {quoted(route.label)} in {quoted(step.name)} is blank or constant, so "
-            of_items = step.items.reads and all(read.scope == "all" or read == Ref() for read in step.items.reads)
-            is_idle = (
-                holds and of_items and (wired == {output} or all(read.scope == "all" for read in step.items.reads))
-            )
+            of_one_item = [read for read in step.items.reads if read.scope != "all"]
+            only_gates = wired == {output} and all(read == Ref() for read in of_one_item)
+            is_idle = holds and step.items.reads and (only_gates or not of_one_item)
             severity: Severity = "note" if is_idle else "warning"  # with no item it does not run at all
             return Hit(step.name, severity, text + f"{'every' if holds else 'no'} item meets it.")
     return None

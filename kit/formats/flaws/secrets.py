@@ -139,6 +139,10 @@ def _looks_real(value: str) -> bool:
     return varied and not WORDS.fullmatch(value) and not _is_made_up(value)
 
 
+def _looks_random(value: str) -> bool:
+    return len(TURN.findall(value)) >= FEWEST_TURNS
+
+
 def _by_form(text: str, start: str, at: int) -> Iterator[Found]:
     pattern, what = _known().forms[start]
     if found := pattern.match(text, at):
@@ -195,7 +199,7 @@ def _assigned(text: str, hint: str, found: re.Match[str]) -> Iterator[Found]:
     before = NAME_BEFORE.search(text, max(found.start() - 30, 0), found.start())
     name = ((before[0] if before else "") + found[1]).lower()
     shortest = 8 if hint in _known().password_hints else 24 if name == "key" and not scheme else 16
-    is_random = len(TURN.findall(value)) >= FEWEST_TURNS
+    is_random = _looks_random(value)
     if is_random and name.endswith(("api_key", "apikey")):
         shortest = 12
     label = _known().name.search(name) or (is_random and _known().leading_name.match(name))
@@ -213,7 +217,7 @@ def _compared(text: str, at: int) -> Iterator[Found]:
 def _fallen_back_on(text: str, at: int) -> Iterator[Found]:
     """A value that stands in when a secret's field or variable is empty."""
     found = FALLBACK.match(text, at)
-    if found and _looks_real(found[1]) and len(TURN.findall(found[1])) >= FEWEST_TURNS:
+    if found and _looks_real(found[1]) and _looks_random(found[1]):
         yield found[1], "a fallback for a key"
 
 
@@ -221,7 +225,7 @@ def _in_headers(text: str, at: int) -> Iterator[Found]:
     """A header may be named after its product, so there a random value is enough."""
     for name, value in HEADER.findall(text, at, text.find("}]}", at)):
         is_plain = any(map(name.lower().__contains__, _known().plain_headers + _known().public))
-        if not is_plain and _looks_real(value) and len(TURN.findall(value)) >= FEWEST_TURNS:
+        if not is_plain and _looks_real(value) and _looks_random(value):
             yield value, "a key in a header"
 
 

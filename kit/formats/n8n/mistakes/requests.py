@@ -29,6 +29,11 @@ def _has_body(shown: Settings) -> bool:
     return bool(shown.get("sendBody")) and (filled or bool(str(shown.get("jsonBody", "")).strip("={} \n")))
 
 
+def _only_names_type(node: Node) -> bool:
+    """Whether a request's one header is its content type, which n8n sets itself."""
+    return [name.lower() for name in requests.pairs(node.given, "header")] == ["content-type"]
+
+
 def _unsent(node: Node, call: Call, shown: Settings) -> Iterator[Flaw]:
     """A part of the request that is filled in only where n8n does not look. One that is switched off is meant to be."""
     if any(str(node.given.get(name)).startswith("=") for name in CHOICES):
@@ -36,12 +41,8 @@ def _unsent(node: Node, call: Call, shown: Settings) -> Iterator[Flaw]:
     for switch, names in node_types().request_parts.items():
         if node.given.get(switch) is False or (switch == "sendBody" and call.method == "GET"):
             continue
-        if switch == "sendHeaders" and [name.lower() for name in requests.pairs(node.given, "header")] == [
-            "content-type"
-        ]:
-            continue  # n8n sets that one itself
         filled = [name for name in names if is_filled(node.given.get(name))]
-        if filled and shown.keys().isdisjoint(filled):
+        if filled and shown.keys().isdisjoint(filled) and not (switch == "sendHeaders" and _only_names_type(node)):
             yield flaw("unsent", (filled[0],), node.given)
 
 
