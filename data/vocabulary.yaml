@@ -18,7 +18,7 @@ unfinished: ^done$ fail error cancel abort reject time.?out timed pending progre
 idle_route: >-
   ^0$ ignor skip other none nothing ^no ^not same unchanged spam junk discard drop default fallback unknown invalid
   irrelevant neutral cancel ^error$ ^ok$ done ^end ^false$ ^true$ ^fail$ ^pass$ disabl desa[ck]?tiv block bloque
-  paus aguard ^wait ^off$ \bn[aã]o\b ^ou?tr[oa]s?$
+  ^exit ^quit ^/start$ paus aguard ^wait ^off$ \bn[aã]o\b ^ou?tr[oa]s?$
 catch_all: ^others?$ ^ou?tr[oa]s?$ ^autres?$ ^sonstige ^andere ^misc ^unknown$ ^none$ ^default$ ^general$
 
 # Feeds: fields that hold a time, and settings that ask only for the latest entries
@@ -94,6 +94,7 @@ prose: >-
 mail_party: ^from$ ^to$ ^cc$ ^replyTo$ ^emailAddress$
 own_name: (?:first|last|full|customer|company|contact|client|push)[_\s]?name\]?$
 typed_name: ^name$ ^nome$ ^nombre$ ^company$ ^empresa$ ^topic$ ^file_?name$
+one_line: url$ domain website keyword
 may_escape: replace stringify escape saniti[sz] encode dumps
 identifier: >-
   (?:^|_|(?<=[a-z]))ids?$ type$ url$ link$ date$ time(?:stamp)?$ count$ number$ ^n[uú]mero length$ code$ status$ score$
@@ -124,6 +125,7 @@ required_setting: ^\w*(?:id|url|to|email|recipients?|key|table|base|number)(?:\.
 range_end: ^end (?:^|_)end(?:_|$) ^to$ ^to_?date ^date_?to$ until before max$
 fixed_by_nature: version birth ^dob$ since after min$ founded anchor epoch
 for_example: example \bif\s?$ e\.g\. suppos assum
+own_workflows: /api/v1/workflows
 api_address: ^api\. /api/ /v\d+/
 cursor: cursor ^next (?:^|_)next$ has_?more ^offset$ ^link$ total.?pages
 needed_value: (?:^|[_\s]|(?<=[a-z]))(?:id|url|key|token)$ mail$ channel$

@@ -240,6 +240,16 @@ def mismatch(analysis: Analysis, step: Step) -> Mismatch | None:
     return _crossed_batch(analysis, step) if step.join.how == "all" else _searched_on_one_side(analysis, step)
 
 
+def is_left_for_next_run(analysis: Analysis, found: Mismatch) -> bool:
+    """Whether the items that a join drops stay in a queue, since only the one that goes on is marked as done."""
+    source = analysis.workflow[found.source]
+    return (
+        found.how == "one and many"
+        and source in analysis.reached_by("schedule")
+        and bool(writes_back(analysis, source))
+    )
+
+
 def _sifted_since(analysis: Analysis, step: Step, read: Ref, source: str) -> Step | None:
     """The first test that lets only some of a list through, between an item's own value and the step that reads it."""
     flow, lineage, name = analysis.flow, analysis.lineage, read.step or ""

@@ -5,6 +5,7 @@ from functools import cache
 
 from kit.facts import calls
 from kit.facts.analysis import Analysis, fact
+from kit.facts.deliveries import refuses_calls
 from kit.facts.guards import dropping_code
 from kit.facts.items import ends_with_no_match
 from kit.facts.library import Library
@@ -152,7 +153,12 @@ def open_doors(analysis: Analysis, *kinds: TriggerKind) -> dict[str, StepSet]:
     costly, doors = _costly(analysis), {}
     for step in triggers:
         reach = analysis.flow.after[step.name].without(step.name)
-        if step.trigger and step.trigger.authenticated is False and reach & costly:
+        if (
+            step.trigger
+            and step.trigger.authenticated is False
+            and reach & costly
+            and not refuses_calls(analysis, step)
+        ):
             checked_inside = (calls.seen_into(analysis) & costly) - calls.leading_to(analysis, _costly, _closed)
             doors[step.name] = reach - _closed(analysis) - checked_inside
     return {name: reach for name, reach in doors.items() if reach & costly}

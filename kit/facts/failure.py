@@ -45,6 +45,15 @@ def can_fail(analysis: Analysis, step: Step) -> bool:
     return step in fallible(analysis)
 
 
+def ignores_status(step: Step) -> bool:
+    return step.call is not None and not step.call.checks_status
+
+
+def goes_on(step: Step) -> bool:
+    """Whether a step is set so that its failure does not stop the run."""
+    return ignores_status(step) or step.failure.on_error in ("continue", "route")
+
+
 def _fate(analysis: Analysis, step: Step) -> tuple[Fate, StepSet]:
     """What becomes of a failed item, and the steps that only a failure leads to."""
     flow, lineage, on_error = analysis.flow, analysis.lineage, step.failure.on_error
@@ -53,7 +62,7 @@ def _fate(analysis: Analysis, step: Step) -> tuple[Fate, StepSet]:
             return "dropped", flow.none
         own = flow.beyond(errors) - flow.after_success[step.name]
         return "routed", own or flow.set_of(edge.target for edge in flow.forward(errors))
-    if on_error == "continue" or (on_error == "stop" and step.call and not step.call.checks_status):
+    if on_error == "continue" or (on_error == "stop" and ignores_status(step)):
         tests = lineage.first_tests_of(step.name).where(lambda test: test.routes)
         return "continues", flow.none.union(lineage.gates[test.name] for test in tests)
     return "stops" if on_error == "stop" else "unknown", flow.none
@@ -297,14 +306,13 @@ def _is_written_over(analysis: Analysis, step: Step) -> bool:
 
 def is_swallowed(analysis: Analysis, step: Step) -> bool:
     """Whether a failure at a step lets the run go on, with nothing that acts on it."""
-    flow, lenient = analysis.flow, step.call is not None and not step.call.checks_status
-    goes_on = lenient or step.failure.on_error in ("continue", "route")
-    if not goes_on or step.failure.dead_letter or (how := handling(analysis, step)).retried:
+    flow = analysis.flow
+    if not goes_on(step) or step.failure.dead_letter or (how := handling(analysis, step)).retried:
         return False
     if (child := analysis.children.get(step.name)) and own_backstop(child):
         return False
     acts = analysis.acting | analysis.role("respond") | (analysis.role("stop") & fallible(analysis))
-    routed = step.failure.on_error == "route" and not lenient
+    routed = step.failure.on_error == "route" and not ignores_status(step)
     onward = flow.beyond(flow.error_edges(step.name) if routed else flow.outputs(step.name))
     own_route = how.route - flow.after_success[step.name] if routed else flow.none
     labelled = own_route & analysis.role("transform", "code")  # it then rejoins the steps that record it

@@ -172,6 +172,14 @@ def billing(analysis: Analysis) -> StepSet:
 
 
 @fact
+def binding(analysis: Analysis) -> StepSet:
+    """The writes that move money, give or take access, or make an order or a booking."""
+    effects = analysis.effects
+    commits = analysis.writes.where(lambda step: effects[step.name].access or analysis.has(step, "commitment"))
+    return billing(analysis) | commits
+
+
+@fact
 def messages(analysis: Analysis) -> StepSet:
     return analysis.writes.where(lambda step: analysis.effects[step.name].kind in ("send", "notify"))
 

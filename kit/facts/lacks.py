@@ -312,6 +312,15 @@ def runs_alike_for(analysis: Analysis, start: Step, step: Step) -> bool:
     return step in flow.after[start.name] and not any(map(may_turn_away, flow.between(start.name, step.name) & others))
 
 
+def lacks_one_of_many(analysis: Analysis, lack: Lack) -> bool:
+    """Whether a step only quotes a field to a model, beside others of the same item that are there."""
+    step, found = lack.step, shapes(analysis, lack.start)
+    if step.routes or not step.model or suggests("prose", *lack.read.path[-1:]):
+        return False
+    beside = (read for read in step.items.reads if read.step == lack.read.step and read.path)
+    return any(found.read(step.name, read).missing(read.path) is None for read in beside)
+
+
 def everyday_starts(analysis: Analysis) -> StepSet:
     """The triggers, if there are several, less those that only a person testing the workflow uses."""
     triggers = analysis.role("trigger")

@@ -294,6 +294,11 @@ def is_only_a_name(words: Words) -> bool:
     return words.author != "model" and (suggests("own_name", *field) or suggests("typed_name", *field))
 
 
+def is_one_line(words: Words) -> bool:
+    """Whether text is a name, a link or a keyword, in which quotes and line breaks are rare."""
+    return is_only_a_name(words) or suggests("one_line", *words.path[-1:])
+
+
 def outsider(words: Words) -> Words | None:
     """The stranger or sender who wrote some text, or who can steer the model that did."""
     return words if words.author in ("stranger", "sender") else words.prompted_by

@@ -165,6 +165,11 @@ def _is_mark(analysis: Analysis, source: Step, mark: Step, work: Step) -> bool:
     return effect.family == "mail" or (effect.kind == "update" and not effect.stores and listed_by_state)
 
 
+def _only_follows_up(analysis: Analysis, step: Step) -> bool:
+    """Whether a write after a deletion only tells of it or logs it."""
+    return analysis.effects[step.name].kind == "notify" or analysis.has(step, "spreadsheet")
+
+
 def _unfinished(analysis: Analysis, mark: Step, source: Step) -> Step | None:
     """The work that is still to do after a mark, if none was done before it and its failure loses the item."""
     flow, effects = analysis.flow, analysis.effects
@@ -180,9 +185,10 @@ def _unfinished(analysis: Analysis, mark: Step, source: Step) -> Step | None:
     closing = own.where(lambda step: effects[step.name].target == key) if key else own
     if not (step := harm.worst(analysis, after - own)) or closing.later_than(step.name):
         return None  # there is no work, or the mark is only closed after it
-    only_reports = effects[mark.name].kind == "delete" and effects[step.name].kind == "notify"
+    only_reports = effects[mark.name].kind == "delete" and _only_follows_up(analysis, step)
     how = handling(analysis, step)
-    return None if only_reports or how.stored_in or how.route & analysis.writes else step
+    only_tidies = effects[step.name].kind == "delete" or "takes_off_queue" in effects[step.name].traits
+    return None if only_reports or only_tidies or how.stored_in or how.route & analysis.writes else step
 
 
 def _records_at_once(analysis: Analysis) -> Iterator[Step]:

@@ -74,6 +74,17 @@ def settled(condition: Expr | None) -> bool | None:
     return holds if isinstance(holds, bool) else None
 
 
+def is_set_by_hand(condition: Expr | None) -> bool:
+    """Whether a condition is a bare true or false, or asks whether a field is there or is not."""
+    if condition is None:
+        return False
+    if condition.op == "or" and len(condition.args) == 2:
+        asks_presence = any(test.op == "exists" for test in condition.args)
+        return asks_presence and _opposite(condition.args[0]) == condition.args[1]
+    constants = [node.value for node in walk(condition) if node.op == "lit"]
+    return condition.op in ("true", "false") and not refs(condition) and constants in ([True], [False])
+
+
 def sorts_events(step: Step) -> bool:
     """Whether a branch goes by nothing but the kind of event that was sent."""
     reads = step.items.reads

@@ -68,7 +68,12 @@ def _only_copies(step: Step, read: Ref) -> bool:
 
 def comes_to_nothing(analysis: Analysis, step: Step, read: Ref) -> bool:
     """Whether a transform or a program only copies a read into fields that no later step makes any use of."""
-    pending = _made_from(step, [read]) if _only_copies(step, read) and not analysis.flow.back else []
+    return _only_copies(step, read) and are_unused(analysis, step, [field for _, field in _made_from(step, [read])])
+
+
+def are_unused(analysis: Analysis, step: Step, fields: list[str]) -> bool:
+    """Whether later steps do no more than copy some fields that a step sets. False where there are none."""
+    pending = [] if analysis.flow.back else [(step, field.partition(".")[0]) for field in fields]
     seen = {(setter.name, field) for setter, field in pending}
     while pending:
         for taker, reads in _takers(analysis, *pending.pop()):

@@ -7,6 +7,7 @@ from typing import Any
 from kit.base.words import duration, quoted, series
 from kit.facts import harm
 from kit.facts.analysis import Analysis
+from kit.facts.calls import unattended
 from kit.facts.exposure import approved
 from kit.model import Severity, Step, StepSet
 from kit.model.evaluate import output_taken
@@ -69,6 +70,12 @@ def _other_answers(approval: Step) -> Iterator[tuple[str, Answer]]:
         yield "no answer", None
 
 
+def _holds_up(analysis: Analysis, approval: Step) -> bool:
+    """Whether somebody is owed what waits for an answer. Nobody is owed a post, a notice or a row."""
+    owed = analysis.flow.later(approval.name) & harm.business(analysis) & harm.felt_twice(analysis)
+    return any(analysis.effects[step.name].family != "social" for step in owed)
+
+
 @rule(
     "approval-without-deadline",
     needs=["approval"],
@@ -79,14 +86,18 @@ def no_deadline(analysis: Analysis) -> Iterator[Hit]:
     """An unanswered request waits for ever.
 
     An approval, or a wait for a call from outside, has no time limit. If the message is missed, the run never ends and
-    nobody is told. A question back to whoever wrote in is a note.
+    nobody is told. In a workflow that is built, it is a note that rules out a plain go if only a post, a notice or a
+    plain record waits for the answer. A question back to whoever wrote in is a plain note.
     """
     endless = analysis.role("approval").where(lambda step: step.wait and not step.wait.limited)
     if (step := endless.first) and step.wait:
         what = "the call that it waits for never comes" if step.wait.asks == "callback" else "nobody answers"
         text = f"{quoted(step.name)} has no time limit. If {what}, the run waits for ever and nobody is told."
         owes_nothing = all(harm.asks_sender(analysis, each) for each in endless)
-        yield Hit(step.name, "note" if owes_nothing else "warning", text, also=endless.names)
+        is_pressing = analysis.workflow.declared or analysis.strict or any(_holds_up(analysis, s) for s in endless)
+        severity: Severity = "warning" if is_pressing and not owes_nothing else "note"
+        unsure = severity == "note" and not owes_nothing and step in unattended(analysis)
+        yield Hit(step.name, severity, text, also=endless.names, open_question=unsure)
 
 
 @rule(

@@ -81,11 +81,11 @@ def unreachable(analysis: Analysis) -> Iterator[Hit]:
     No working trigger leads to it, so it does not happen, and nothing about it was checked. It is a warning where it
     looks meant to run: the workflow makes no other write (and is neither a chat nor only run by hand), its only trigger
     leads nowhere, or the write moves money. One that leads on to steps that do run, or reads from them, is a note that
-    rules out a plain go. So is any in a damaged file, which has its own warning and is the likely cause. Otherwise it
-    is taken for a leftover, and is a plain note. So is one whose place a write of the same kind has taken, one whose
-    trigger is switched off beside one that works, a chat's memory, and a statement that sets a table up. In a workflow
-    that is on, a route whose only store is off is a warning. So is a tool that is wired into its agent as an ordinary
-    step, and an agent's only tool if that is unwired or off.
+    rules out a plain go. So is any in a damaged file, or in a workflow of which no step can run: each has its own
+    warning. Otherwise it is taken for a leftover, and is a plain note. So is one whose place a write of the same kind
+    has taken, one whose trigger is switched off beside one that works, a chat's memory, and a statement that sets a
+    table up. In a workflow that is on, a route whose only store is off is a warning. So is a tool that is wired into
+    its agent as an ordinary step, and an agent's only tool if that is unwired or off.
     """
     for step in analysis.flow.every - analysis.enabled if analysis.workflow.active else ():
         if stores_nothing(analysis, step) and step in unattended(analysis):
@@ -102,7 +102,8 @@ def unreachable(analysis: Analysis) -> Iterator[Hit]:
     if steps := [*idle.meant, *idle.tied_in, *idle.left_over]:
         text = f"No working trigger leads to {names(steps)}, so {'they never run' if steps[1:] else 'it never runs'}."
         damaged = analysis.workflow.damaged
-        severity: Severity = "warning" if idle.meant and not damaged else "note"
+        is_said = len(analysis.enabled) == len(analysis.flow.triggers)  # it is not reviewed, which says it all
+        severity: Severity = "warning" if idle.meant and not (damaged or is_said) else "note"
         unsure = severity == "note" and bool(idle.meant or idle.tied_in)
         yield Hit(steps[0], severity, text, also=steps, anywhere=True, open_question=unsure)
 
@@ -163,11 +164,14 @@ def unread(analysis: Analysis) -> Iterator[Hit]:
     """Part of the workflow could not be read.
 
     What is unread is not known to be safe. A damaged or stripped file is a warning. Steps whose effect is unknown, such
-    as code that calls out or a sub-workflow that was not given, are a note, said once.
+    as code that calls out or a sub-workflow that was not given, are a note that rules out a plain go, said once. So is
+    a draft whose published version the export lacks.
     """
     if gaps := [note.text for note in analysis.workflow.notes if note.gap]:
         unseen = analysis.workflow.draft and not analysis.workflow.draft.workflow
-        yield Hit(None, "warning", " ".join(gaps), variant="draft" if unseen else "")
+        only_draft = bool(unseen) and len(gaps) == 1
+        severity: Severity = "note" if only_draft else "warning"
+        yield Hit(None, severity, " ".join(gaps), variant="draft" if unseen else "", open_question=only_draft)
     if not analysis.workflow.stripped and (steps := unknown_here(analysis).names):
         text = f"What {names(steps)} {'does' if len(steps) == 1 else 'do'} is unknown, so it was not checked."
         yield Hit(steps[0], "note", text, also=steps, variant="steps", open_question=True)

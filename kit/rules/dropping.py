@@ -142,6 +142,7 @@ def mismatched_join(analysis: Analysis) -> Iterator[Hit]:
         if found := batches.mismatch(analysis, step):
             words = {"step": quoted(step.name), "source": quoted(found.source), "other": quoted(found.other)}
             sure = found.how == "sifted" or _is_plainly_a_list(analysis, analysis.workflow[found.source])
+            sure = sure and not batches.is_left_for_next_run(analysis, found)
             yield Hit(
                 step.name,
                 _severity(analysis, step) if sure else "note",

@@ -9,7 +9,7 @@ from kit.facts.calls import unattended
 from kit.facts.exits import Leak
 from kit.facts.loops import miswired
 from kit.knowledge.vocabulary import suggests
-from kit.model import Severity, Step
+from kit.model import Severity, Step, StepSet
 from kit.rules import evidence
 from kit.rules.base import Hit, rule
 
@@ -139,22 +139,27 @@ def _is_missed(analysis: Analysis, leak: Leak) -> bool:
     return False
 
 
+def _route_of(analysis: Analysis, leak: Leak) -> StepSet:
+    flow, step = analysis.flow, leak.step
+    outputs = (output for output, route in enumerate(step.routes) if route.label == leak.label)
+    return flow.none.union(flow.route(step.name, output) for output in outputs)
+
+
 def _needs_only_receipt(analysis: Analysis, leak: Leak) -> bool:
     """Whether a route stores what was sent, and is for another kind of event or beside replies that hold no result."""
     flow, step = analysis.flow, leak.step
-    ways = (flow.route(step.name, output) for output, route in enumerate(step.routes) if route.label == leak.label)
+    way = _route_of(analysis, leak)
     replies = flow.later(step.name) & analysis.role("respond")
     only_confirms = not any(analysis.lineage.uses(reply.name) - analysis.role("trigger") for reply in replies)
-    return (routes.sorts_events(step) or only_confirms) and any(
-        way & analysis.writes and not way & analysis.models for way in ways
-    )
+    return (routes.sorts_events(step) or only_confirms) and bool(way & analysis.writes) and not way & analysis.models
 
 
 def _is_to_be_expected(analysis: Analysis, leak: Leak) -> bool:
     """A caller may well keep to the cases that a branch lists, and to records that exist. No model does."""
     if leak.how == "no match":
         return bool(leak.step.model or analysis.lineage.uses(leak.step.name) & analysis.models)
-    return leak.how not in ("filter", "empty") and not _needs_only_receipt(analysis, leak)
+    is_skip = leak.how == "route" and not _route_of(analysis, leak)
+    return leak.how not in ("filter", "empty") and not is_skip and not _needs_only_receipt(analysis, leak)
 
 
 def _unanswered_hit(analysis: Analysis, trigger: Step, leaks: list[Leak]) -> Hit:
@@ -172,7 +177,7 @@ def _unanswered_hit(analysis: Analysis, trigger: Step, leaks: list[Leak]) -> Hit
         "high" if leak.how in ("route", "error") else "medium",
         [each.step.name for each in leaks],
         "empty" if leak.how == "empty" else "",
-        open_question=leak.how == "empty" and bool(skipped) and trigger in unattended(analysis),
+        open_question=leak.how in ("empty", "route") and bool(skipped) and trigger in unattended(analysis),
     )
 
 
@@ -189,9 +194,9 @@ def unanswered_caller(analysis: Analysis) -> Iterator[Hit]:
     The webhook answers through a step, and an item can leave the run before it: by a route or an error route that
     leads to no reply, by matching no route, or at a look-up that finds nothing. The caller then gets an empty success
     in place of the result. A bare receipt that is left out is no loss. It is a note if it takes a filter, or a case
-    that a branch does not list, unless a model chose that case. So is a look-up with no match, which rules out a plain
-    go if work is left out too. So is a route that stores another kind of event, or that stores what it got where no
-    reply holds a result. There is one finding for each webhook.
+    that a branch does not list, unless a model chose that case. So is a look-up with no match or a route with no step,
+    which rules out a plain go if work is left out too. So is a route that stores another kind of event, or that stores
+    what it got where no reply holds a result. There is one finding for each webhook.
     """
     for trigger in analysis.triggers("webhook") if analysis.engine.strict_replies else ():
         if trigger.trigger and trigger.trigger.reply == "by-step":

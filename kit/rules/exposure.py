@@ -215,12 +215,12 @@ def _has_random_path(door: Step) -> bool:
 
 
 def _only_collects(analysis: Analysis, reach: StepSet) -> bool:
-    """Whether all that matters behind a door is new rows in a spreadsheet, as behind a public form."""
+    """Whether all that matters behind a door is rows in a spreadsheet, as behind a public form."""
 
-    def adds_row(step: Step) -> bool:
-        return analysis.has(step, "spreadsheet") and analysis.effects[step.name].kind == "create"
+    def writes_row(step: Step) -> bool:
+        return analysis.has(step, "spreadsheet") and analysis.effects[step.name].kind != "delete"
 
-    return all(map(adds_row, reach & harm.weighty(analysis))) and not reach & analysis.having("unknown")
+    return all(map(writes_row, reach & harm.weighty(analysis))) and not reach & analysis.having("unknown")
 
 
 def _excuse(analysis: Analysis, door: Step, step: Step, reach: StepSet) -> str:
@@ -238,7 +238,7 @@ def _excuse(analysis: Analysis, door: Step, step: Step, reach: StepSet) -> str:
     if _has_random_path(door):
         return "Its path is random, which protects it only until the address or this export gets out."
     if _only_collects(analysis, reach):
-        return "That is as meant behind a public form, and otherwise lets anyone add false rows."
+        return "That is as meant behind a public form, and otherwise lets anyone write false rows."
     return "Nothing that the caller sends is used." if only_starts(analysis, door) else ""
 
 
@@ -278,7 +278,7 @@ def unauthenticated(analysis: Analysis) -> Iterator[Hit]:
 
     The webhook has no authentication, and no step checks a signature or token before a write. A gateway in front of it
     is not visible in an export: if there is one, record an exception. It is a note that rules out a plain go with a
-    random path, if the caller must know an id that the workflow fetches or lets in, if it only adds rows to a
+    random path, if the caller must know an id that the workflow fetches or lets in, if it only writes rows of a
     spreadsheet, or if nothing that the caller sends is used. The last alone excuses no message to outsiders. A deletion
     needs the first and the last, and nothing excuses money, access, a public post or a tool server. Any message is a
     warning if the caller chooses recipient and text, and so is a notice to the team whose text comes in by a path that

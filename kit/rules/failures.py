@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 
 from kit.base.words import names, quoted
-from kit.facts import calls, claims, failure, guards, half_done, harm, hollow
+from kit.facts import calls, claims, failure, guards, half_done, harm, hollow, losses
 from kit.facts.analysis import Analysis
-from kit.facts.deliveries import marks_done
-from kit.facts.lacks import needed
-from kit.knowledge.vocabulary import suggests
 from kit.model import Severity, Step, StepSet
 from kit.rules import evidence
 from kit.rules.base import Hit, rule
@@ -20,64 +17,16 @@ SWALLOWS = {
 }
 
 
-def _ignores_status(step: Step) -> bool:
-    return step.call is not None and not step.call.checks_status
-
-
-def _tidies(analysis: Analysis, step: Step) -> bool:
-    """Whether a step only clears something away. A deletion that a caller asked for, and is told of, is the work."""
-    effect, later = analysis.effects[step.name], analysis.flow.later(step.name)
-    if effect.kind != "delete":
-        moves_file = "takes_off_queue" in effect.traits and effect.thing == "file"
-        follows_work = analysis.flow.upstream[step.name] & (analysis.writes | analysis.models)
-        return moves_file and bool((later - analysis.items.in_loop) & analysis.writes or not follows_work)
-    confirmed = step.items.reads and later & failure.answering(analysis)
-    return not (confirmed and suggests("business_record", effect.thing))
-
-
-def _reports_error(analysis: Analysis, step: Step) -> bool:
-    """Whether a step on a route of its own passes on an error's text, beside the workflow's other writes."""
-    reads = (read for value in step.items.computed.values() for read in needed(value))
-    if step in harm.billing(analysis) or not any(suggests("error_report", *read.path[-1:]) for read in reads):
-        return False
-    return any(analysis.flow.exclusive(step.name, other.name) for other in analysis.writes)
-
-
-def _is_afterthought(analysis: Analysis, step: Step) -> bool:
-    """Whether a run's last write only adds a log row or a count, after its real work is done in another service."""
-    effect, flow = analysis.effects[step.name], analysis.flow
-    keeps_tally = effect.kind == "update" or (effect.kind == "create" and "spreadsheet" in effect.traits)
-    if not keeps_tally or effect.repeat != "duplicates" or flow.later(step.name) & analysis.writes:
-        return False
-    done = flow.must_precede(step.name) & harm.business(analysis)
-    return any(analysis.effects[each.name].system != effect.system for each in done)
-
-
-def _only_ticks_off(analysis: Analysis, step: Step) -> bool:
-    """Whether a step marks an item as done, so that a failure only has the next run redo work that nobody feels."""
-    fetches = analysis.flow.upstream[step.name] & analysis.having("read")
-    if step not in analysis.reached_by("schedule") or not any(step in marks_done(analysis, s.name) for s in fetches):
-        return False
-    return not analysis.flow.may_precede(step.name) & harm.felt_twice(analysis) & harm.duplicating(analysis)
-
-
-def _loss(analysis: Analysis, step: Step) -> Severity:
-    """Tidying up and a log may fail. A notice or a log matters if it is all that the workflow does."""
-    effect = analysis.effects[step.name]
-    prepares = "sets_up" in effect.traits or (effect.kind == "create" and effect.repeat == "safe" and not effect.stores)
-    if _tidies(analysis, step) or prepares or step in analysis.on_failure or harm.is_reply(analysis, step):
-        return "note"
-    if step.failure.on_error == "route" and analysis.workflow.damaged:
-        return "note"  # the route may be among what could not be read
-    skips_label = effect.thing == "label" and analysis.flow.error_edges(step.name)
-    if skips_label or harm.is_courtesy(analysis, step) or _reports_error(analysis, step):
-        return "note"
-    if (step.failure.on_error == "continue" and _is_afterthought(analysis, step)) or _only_ticks_off(analysis, step):
-        return "note"
+def _loss(analysis: Analysis, step: Step) -> tuple[Severity, bool]:
+    """How grave it is that a write fails in silence, and whether a note leaves a question open."""
+    may_have_route = step.failure.on_error == "route" and analysis.workflow.damaged  # among what could not be read
+    if may_have_route or losses.may_be_lost(analysis, step):
+        return "note", False
     only_write = len(analysis.having("write", "unknown")) == 1
-    if analysis.has(step, "aside") and (not only_write or analysis.models):
-        return "note"
-    return "warning" if only_write and step not in harm.weighty(analysis) else by_harm(analysis, step)
+    severity = "warning" if only_write and step not in harm.weighty(analysis) else by_harm(analysis, step)
+    if severity == "warning" and losses.is_side_work(analysis, step):
+        return "note", step in calls.unattended(analysis)
+    return severity, False
 
 
 def _is_said_elsewhere(analysis: Analysis, step: Step, work: Step) -> bool:
@@ -134,21 +83,23 @@ def swallowed(analysis: Analysis) -> Iterator[Hit]:
     item before a write, and of a read whose failure is answered as "none found". A test for one kind of error does not
     cover the others. Reading the result back and trying again does. A log line, a reaction, a report of an error, a
     fixed “one moment” before the real answer, a label with an error route, a last row or count after the real work,
-    tidying up, and a mark as done whose work can safely be redone may fail, and are notes. There is one finding for the
-    writes to each service.
+    tidying up, and a mark as done whose work can safely be redone may fail, and are notes. A row or a chat message that
+    carries on, in runs whose other work is left to fail, is a note that rules out a plain go. There is one finding for
+    the writes to each service.
     """
     alike: dict[tuple[object, ...], list[Step]] = {}
     for step in (
-        analysis.writes & analysis.carrying_on | analysis.writes.where(_ignores_status)
+        analysis.writes & analysis.carrying_on | analysis.writes.where(failure.ignores_status)
     ) - analysis.flow.helping:
         effect = analysis.effects[step.name]
         turns_repeats_away = effect.claims and guards.refuses_repeats(analysis, step)
         if failure.is_swallowed(analysis, step) and not turns_repeats_away:
-            cause = _ignores_status(step), _loss(analysis, step), effect.system or effect.kind
+            cause = failure.ignores_status(step), _loss(analysis, step), effect.system or effect.kind
             alike.setdefault(cause, []).append(step)
     for steps in alike.values():
         step, *others = sorted(steps, key=lambda each: -harm.weight(analysis, each))
-        severity, how = _loss(analysis, step), "status" if _ignores_status(step) else step.failure.on_error
+        severity, unsure = _loss(analysis, step)
+        how = "status" if failure.ignores_status(step) else step.failure.on_error
         text = f"{does(analysis, step)}. When that fails, it {SWALLOWS[how]}. "
         if test := analysis.lineage.tests_of(step.name).where(failure.takes_for_success).first:
             text += f"{quoted(test.name)} looks for one kind of error, and lets any other pass. "
@@ -157,7 +108,7 @@ def swallowed(analysis: Analysis) -> Iterator[Hit]:
             text += evidence.losses(analysis, step, "refused")
         variant = "status" if how == "status" else "looped" if step in analysis.items.in_loop else ""
         also, in_use = [each.name for each in others], bool(analysis.workflow.active)
-        yield Hit(step.name, severity, text, also=also, variant=variant, anywhere=in_use)
+        yield Hit(step.name, severity, text, also=also, variant=variant, anywhere=in_use, open_question=unsure)
     if analysis.carrying_on:
         yield from _lost_result(analysis)
         yield from _failed_searches(analysis)

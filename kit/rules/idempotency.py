@@ -104,7 +104,10 @@ def _resends_batch(analysis: Analysis, step: Step) -> bool:
 def _seldom_harms(analysis: Analysis, host: Step, step: Step) -> bool:
     """Whether a retry of one item may change nothing, or needs a lost reply to leave so much as a spare copy."""
     only_after_lost_reply = host is step and not step.child and not step.key and step.failure.retry is not None
-    is_spare = only_after_lost_reply and step not in harm.felt_twice(analysis)
+    at_stake = harm.felt_twice(analysis)
+    if not analysis.workflow.declared:
+        at_stake -= harm.messages(analysis)
+    is_spare = only_after_lost_reply and step not in at_stake
     return is_spare or _may_only_set(step, analysis.effects[step.name])
 
 
@@ -115,6 +118,7 @@ def _retry_hit(analysis: Analysis, host: Step, step: Step, also: StepSet) -> Hit
     is_spare_copy = effect.kind == "create" and (
         effect.thing == "file" or bool(effect.traits & {"spreadsheet", "draft"})
     )
+    is_spare_copy = is_spare_copy or (host is not step and step not in harm.felt_twice(analysis))
     is_slight = is_spare_copy or (not batch and _seldom_harms(analysis, host, step))
     if unsure := severity == "warning" and is_slight and step in unattended(analysis):
         severity = "note"
@@ -196,9 +200,9 @@ def missing_key(analysis: Analysis) -> Iterator[Hit]:
     A call can succeed and still look failed, as when its reply is lost. The next try then charges, sends or creates
     again. Where a retry reruns a whole batch, one bad item repeats all the good ones. By default this is reported for
     writes that are retried. In a declared design, and with `--strict`, every write that is unsafe to repeat needs a
-    key. A key in a header that the provider ignores does not count. Where one item is sent, and a repeat leaves a spare
-    record or chat message or may change nothing, this is a note that rules out a plain go. So is a spare copy of a
-    file, a draft or a spreadsheet's row.
+    key. A key in a header that the provider ignores does not count. Where it takes a lost reply to leave a
+    spare record or a second message, this is a note that rules out a plain go. So is a repeat that may change nothing,
+    and a spare copy of a file, a draft or a spreadsheet's row.
     """
     if not (analysis.retrying or analysis.carrying_on or checklisted(analysis)):
         return

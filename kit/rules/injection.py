@@ -1,6 +1,5 @@
 """Text that becomes a command, or breaks what it is pasted into."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from kit.base.words import quoted
@@ -15,7 +14,6 @@ from kit.model.shape import Purpose, Slot
 from kit.rules.base import Confidence, Hit, rule
 from kit.rules.wording import setting_of, which
 
-MANY_ANSWERS = 8  # among so many fields that a person fills in, one is likely to be free text
 HARMS: dict[Purpose, str] = {
     "sql": "An apostrophe fails the statement, and crafted text runs as SQL with all that the account may do.",
     "shell": "Crafted text runs as a command on the machine.",
@@ -102,9 +100,8 @@ def _severity(step: Step, slot: Slot, words: Words) -> Severity:
     author, door = origins.outsider(words), words.step.trigger
     if words.author == "caller":
         return "note" if slot.purpose == "formula" else "warning"
-    is_id = suggests("any_id", *words.path[-1:])
     only_fetches = step.call is not None and step.call.method == "GET" and not step.credentials
-    adds_little = {"recipient": True, "formula": is_id, "host": only_fetches}.get(slot.purpose)
+    adds_little = {"recipient": True, "formula": True, "host": only_fetches}.get(slot.purpose)
     if adds_little and door and suggests("random_path", door.path):
         return "note"  # whoever has the address can name any record, person or host as it is
     outside = author is not None and (author.author == "stranger" or words is author)
@@ -131,7 +128,7 @@ def text_becomes_command(analysis: Analysis) -> Iterator[Hit]:
     number, escaping it, passing it as a parameter or having a person approve it ends the trail. Trimming it, or
     replacing something harmless, does not. It is an error when outsiders reach a shell or a database. There is one
     finding for each source and kind of use. A stranger's text between `%` signs counts if a write acts on the matches.
-    A recipient, an id in a search filter or the address of a plain download is a note if it comes in by a random path.
+    A recipient, a search filter or the address of a plain download is a note if it comes in by a random path.
     A login does not end the trail: any value but an id or a number that a known caller puts into SQL or a command is a
     warning, and in a filter it is a note that rules out a plain go.
     """
@@ -187,21 +184,18 @@ def unescaped_json(analysis: Analysis) -> Iterator[Hit]:
 
     The first quotation mark or line break in it fails the step or garbles the request, and crafted text adds fields.
     Free text is what a model writes, or a field whose name says that people write it, such as a message, a
-    description or an address. A mere name is a note that rules out a plain go, unless it is one of eight answers or
-    more. Any setting that is written as JSON counts, other than a prompt or a note. Ids, numbers and escaped text are
-    left alone. There is one finding for each source.
+    description or an address. A mere name is a note that rules out a plain go. So is a link. Any setting that is
+    written as JSON counts, other than a prompt or a note. Ids, numbers and escaped text are left alone. There is one
+    finding for each source.
     """
     by_cause: dict[object, list[tuple[Step, Slot, Words]]] = {}
-    typed = Counter[str]()
     for step, slot, found in _pasted(analysis, "json"):
-        typed[step.name] += any(map(_is_typed, found))
         if prose := [words for words in found if _may_break(slot, words)]:
             words = max(prose, key=_rank)
             table = place(words.analysis, words.step) if words.author == "store" else None
             by_cause.setdefault(table or words.entry, []).append((step, slot, words))
-    questionnaires = {name for name, count in typed.items() if count >= MANY_ANSWERS}
     for cause in by_cause.values():
-        free = [each for each in cause if not origins.is_only_a_name(each[2]) or each[0].name in questionnaires]
+        free = [each for each in cause if not origins.is_one_line(each[2])]
         step, slot, words = (free or cause)[0]
         text = (
             f"{setting_of(step, slot.setting)} has {_whose(analysis, words)} between quotes, unescaped. "

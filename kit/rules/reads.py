@@ -7,7 +7,7 @@ from kit.errors import nearest
 from kit.facts import agents, blanks, harm, hollow, references, shapes, uses
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended
-from kit.facts.lacks import Lack, goes_astray, lacks
+from kit.facts.lacks import Lack, goes_astray, lacks, lacks_one_of_many
 from kit.facts.lineage import fields_set
 from kit.facts.references import Dangling
 from kit.knowledge.vocabulary import suggests
@@ -169,6 +169,15 @@ def _does_no_harm(analysis: Analysis, lack: Lack) -> bool:
     return uses.comes_to_nothing(analysis, step, lack.read)
 
 
+def _may_be_spare(analysis: Analysis, maker: Step, lack: Lack) -> bool:
+    """Whether a read may serve another trigger, or be a prompt's spare slot, with nothing to show a better place."""
+    if _where_it_is(analysis, lack, maker):
+        return False
+    if lack.start:
+        return lack.step not in analysis.writes
+    return lacks_one_of_many(analysis, lack)
+
+
 def _hides_models_answer(analysis: Analysis, lack: Lack, maker: Step) -> bool:
     """Whether a fallback stands in for what a model was to decide, as opposed to a detail of the call."""
     if maker not in analysis.models or lack.step.code or suggests("about_call", *lack.read.path):
@@ -189,6 +198,7 @@ def _lack_hit(analysis: Analysis, maker: Step, lacks: list[Lack]) -> Hit:
         result = "That part of the text is blank."
     elif slight := all(_is_one_of_several_tests(analysis, lack) for lack in lacks):
         result = "Only its other tests decide."
+    unsure = slight or all(_may_be_spare(analysis, maker, lack) for lack in lacks)
     text = (
         f"{_in_runs_of(first)}{setting_of(first.step, first.setting)} reads {names(fields, most=3)}, "
         f"which {quoted(maker.name)} never {gives}.{_where_it_is(analysis, first, maker)} {result}"
@@ -198,14 +208,14 @@ def _lack_hit(analysis: Analysis, maker: Step, lacks: list[Lack]) -> Hit:
     used = any(flow.after[flow.host(lack.step.name)] & (analysis.acting | analysis.role("respond")) for lack in lacks)
     return Hit(
         first.step.name,
-        "warning" if harmful and (used or analysis.triggers("call")) and not slight else "note",
+        "warning" if harmful and (used or analysis.triggers("call")) and not unsure else "note",
         text,
         flow.path(maker.name, first.step.name),
         "medium" if first.setting == "code" or first.start or first.way else "high",
         [lack.step.name for lack in lacks],
         "returned" if maker.child else "",
         {"maker": quoted(maker.name)},
-        open_question=slight and used,
+        open_question=unsure and used,
     )
 
 
@@ -263,9 +273,10 @@ def missing_field(analysis: Analysis) -> Iterator[Hit]:
     plain go. A value that a test has found to be an object is no list. A look-up that is switched off puts nothing out,
     which is said once, at that step, as a note that rules out a plain go. A field that is set to nothing counts where
     it is a later step's address, id or key. There is one finding for each step that makes such items. One blank detail
-    among others in a prompt is a note that rules out a plain go, as is one test among others that are joined by “or”. A
-    blank that no later step uses, or that only trims a message, is a plain note. A fallback does not excuse a read of a
-    model step for a field that it never puts out.
+    among others in a prompt is a note that rules out a plain go, as is one test among others that are joined by “or”.
+    So is a field that only another trigger brings, with no better place in sight. A blank that no later step uses, or
+    that only trims a message, is a plain note. A fallback does not excuse a read of a model step for a field that it
+    never puts out.
     """
     by_maker: dict[str, list[Lack]] = {}
     switched_off = list(blanks.never_fetched(analysis))

@@ -119,7 +119,8 @@ def _endless_hit(analysis: Analysis, back: Edge) -> Hit | None:
     may_leave = loops.is_retry(analysis, cycle) or any(step.routes or step.code for step in cycle)
     if may_leave and (model := (cycle & analysis.models).first):
         text = f"The run goes back to {quoted(model.name)} until its answer passes, with no limit, and pays each time."
-        return Hit(model.name, "warning", text, path, "medium")
+        is_retry = loops.is_retry(analysis, cycle)  # a fresh answer mostly passes, where a failure may last
+        return Hit(model.name, "warning" if is_retry else "note", text, path, "medium", open_question=not is_retry)
     if calls and back.kind == "main" and not any(step.routes or step.role == "loop" for step in cycle):
         text = f"{quoted(back.source)} always leads back to {quoted(back.target)}, and no test leads out."
         may_run_dry = any(
@@ -156,7 +157,7 @@ def unbounded_loop(analysis: Analysis) -> Iterator[Hit]:
     the loop or a time limit on the workflow bounds it. Loops over items and pages are left alone. A step that fails the
     run on purpose makes such a loop too, if the trigger then puts the message back in its queue. Where a failure must
     pass several tests to get back, or a read's failure passes a test and a write that may cure it, it is a note that
-    rules out a plain go.
+    rules out a plain go. So is a model that is asked again until its answer passes a test.
     """
     cycles = (edge for edge in loops.endless(analysis) if edge.target not in loops.miswired(analysis))
     yield from filter(None, (_endless_hit(analysis, edge) for edge in cycles))

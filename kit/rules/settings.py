@@ -8,12 +8,13 @@ from msgspec.structs import replace
 
 from kit.base.words import names, quoted
 from kit.effects.steps import needs_post
-from kit.facts import deliveries, origins, routes
+from kit.facts import deliveries, origins, routes, uses
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended
 from kit.facts.failure import answering
-from kit.facts.idle import idle_triggers
 from kit.facts.items import fetches_named_row
+from kit.facts.lineage import fields_set
+from kit.facts.stores import is_bound_to_find
 from kit.knowledge import mistakes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Flaw, Mistake, Severity, Step, StepSet
@@ -42,6 +43,13 @@ def _goes_nowhere(analysis: Analysis, step: Step) -> bool:
     return is_last and not (_is_used(analysis, step) or answering(analysis) or analysis.triggers("chat"))
 
 
+def _is_wasted(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
+    """Whether a mistake is in a field that a step sets, and that nothing goes on to use."""
+    value = step.items.computed.get(flaw.setting)
+    fields = [name for name, made in fields_set(step).items() if made == value or name == flaw.wording.strip("“”")]
+    return _goes_nowhere(analysis, step) or (step.role == "transform" and uses.are_unused(analysis, step, fields))
+
+
 def _by_cause(
     analysis: Analysis, flawed: list[Found], matters: Callable[[Analysis, Step, Flaw], bool]
 ) -> Iterator[Hit]:
@@ -55,7 +63,7 @@ def _by_cause(
 
     def rank(found: Found) -> tuple[bool, bool, bool, int]:
         step, flaw = found
-        is_idle = step not in unattended(analysis) or _goes_nowhere(analysis, step)
+        is_idle = step not in unattended(analysis) or _is_wasted(analysis, step, flaw)
         return step.name in taken, is_idle, not flaw.grave, analysis.flow.place[step.name]
 
     for variant, found in sorted(causes.items(), key=lambda cause: len(cause[1])):
@@ -64,7 +72,7 @@ def _by_cause(
         kind = mistakes.kinds()[variant]
         text = kind.says.format(step=quoted(step.name), setting=flaw.wording)
         also = analysis.enabled.having(each.name for each, _ in found).names
-        is_slight = kind.doubtful or (kind.silent and _goes_nowhere(analysis, step))
+        is_slight = kind.doubtful or (kind.silent and _is_wasted(analysis, step, flaw))
         severity: Severity = "error" if flaw.grave or kind.refused else "note" if is_slight else "warning"
         anywhere = kind.silent and not flaw.grave and _is_used(analysis, step)
         is_open = kind.doubtful and step in unattended(analysis)
@@ -125,8 +133,7 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
       all counts only if its export keeps the server's owner record, which `wfkit pull` and any cleaning leave out.
     """
     for start in analysis.triggers("webhook") - analysis.flow.helping:
-        is_left_over = not analysis.flow.out[start.name] and idle_triggers(analysis)[1]
-        if not is_left_over and deliveries.refuses_calls(analysis, start):
+        if analysis.flow.out[start.name] and deliveries.refuses_calls(analysis, start):
             by_step = start.trigger is not None and start.trigger.reply == "by-step"
             why = "by a reply step, and none follows" if by_step else "by itself, yet a reply step follows"
             yield Hit(start.name, "error", f"{quoted(start.name)} is set to answer {why}. Every call is refused.")
@@ -234,6 +241,9 @@ def _is_wrong_date(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
         return True
     if flaw.day is None:
         return _differs_from_utc(analysis, _run_hours(analysis, step))
+    saved = analysis.workflow.updated
+    if flaw.variant == "fixed_date" and saved and flaw.day > saved.date():
+        return False  # it was still to come when it was typed, as the day of an event is
     users = {"fixed_end": analysis.acting, "fixed_date": analysis.writes}.get(str(flaw.variant), analysis.enabled)
     return flaw.day < analysis.as_of and step in users
 
@@ -248,12 +258,13 @@ def _is_wrong_date(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
 def wrong_date(analysis: Analysis) -> Iterator[Hit]:
     """A step uses the wrong day.
 
-    A date before `--as-of` is typed into a write or ends the range of a read, or today's date is taken in UTC at an
-    hour when the workflow's time zone has another. With no set hour, runs are taken to start between 07:00 and 22:00.
-    With no time zone in the export, nothing is said about UTC. It also covers code that looks for a past year, a prompt
-    that gives a past date as today's, and a format such as `YYYY-MM-DD` where the platform needs `yyyy-MM-dd`. So too
-    `hh:mm` with no AM or PM in a timestamp, and `Date(x)` without `new`. A condition that holds only on a past day is a
-    note that rules out a plain go, since it may be a campaign that is over.
+    A date before `--as-of` is typed into a write (unless it was still to come when the workflow was saved) or ends the
+    range of a read, or today's date is taken in UTC at an hour when the workflow's time zone has another. With no set
+    hour, runs are taken to start between 07:00 and 22:00. With no time zone in the export, nothing is said about UTC.
+    It also covers code that looks for a past year, a prompt that gives a past date as today's, and a format such as
+    `YYYY-MM-DD` where the platform needs `yyyy-MM-dd`. So too `hh:mm` with no AM or PM in a timestamp, and `Date(x)`
+    without `new`. A condition that holds only on a past day is a note that rules out a plain go, since it may be a
+    campaign that is over.
     """
     return _by_cause(analysis, analysis.flaws("wrong-date"), _is_wrong_date)
 
@@ -262,7 +273,9 @@ def _dead_end(analysis: Analysis, step: Step) -> Hit | None:
     wired = {edge.output for edge in analysis.flow.out[step.name] if edge.kind == "main"}
     for output, route in enumerate(step.routes if wired else ()):
         if route.ignored == UNKNOWN:
-            return Hit(step.name, "warning", f"{quoted(step.name)} has no condition, so every item passes.")
+            only_joins = len(wired) == 1 and len(analysis.flow.into[step.name]) > 1
+            text = f"{quoted(step.name)} has no condition, so every item passes."
+            return Hit(step.name, "note" if only_joins else "warning", text)
         if route.ignored:
             text = f"{quoted(step.name)} has conditions in another version's format, so every item passes."
             return Hit(step.name, "warning", text, variant="other_version")
@@ -273,8 +286,10 @@ def _dead_end(analysis: Analysis, step: Step) -> Hit | None:
             of_one_item = [read for read in step.items.reads if read.scope != "all"]
             only_gates = wired == {output} and all(read == Ref() for read in of_one_item)
             is_idle = holds and step.items.reads and (only_gates or not of_one_item)
-            severity: Severity = "note" if is_idle else "warning"  # with no item it does not run at all
-            return Hit(step.name, severity, text + f"{'every' if holds else 'no'} item meets it.")
+            unsure = not is_idle and len(wired) == 1 and routes.is_set_by_hand(route.when)
+            severity: Severity = "note" if is_idle or unsure else "warning"  # with no item it does not run at all
+            text += f"{'every' if holds else 'no'} item meets it."
+            return Hit(step.name, severity, text, open_question=unsure and step in unattended(analysis))
     return None
 
 
@@ -289,7 +304,9 @@ def constant(analysis: Analysis) -> Iterator[Hit]:
     """A condition gives the same answer for every item.
 
     It is blank, compares fixed values, joins a test with its opposite, or is in a format that this version of the step
-    does not read. One route is then dead, and whatever the test should have held back goes on.
+    does not read. One route is then dead, and whatever the test should have held back goes on. A bare `true` or
+    `false`, or “exists or does not exist”, is a way to open or close a route by hand: with one route wired, that is a
+    note that rules out a plain go.
     """
     explained = {step.name for step, flaw in analysis.flaws("garbled-value") if flaw.variant == "unevaluated"}
     steps = analysis.role("branch", "filter").where(lambda step: step.name not in explained)
@@ -335,18 +352,30 @@ def _follows_cursor(analysis: Analysis, request: Step) -> bool:
     return any(suggests("cursor", *read.path) for read in reads)
 
 
-def _cut_short(analysis: Analysis) -> Iterator[tuple[Step, str, StepSet]]:
-    """Each listing that gets one page, how that comes about, and the writes that miss the rest."""
+def _is_far_from_full(analysis: Analysis, step: Step, size: int) -> bool:
+    """Whether a listing is of the platform's own workflows, of which a whole backup holds less than a page.
+
+    So too for a default limit on a folder or a table that is filled by hand for one run, or by the run itself.
+    """
+    if step.operation.default_limit:
+        return step not in unattended(analysis) or is_bound_to_find(analysis, step)
+    of_platform = step.call is not None and suggests("own_workflows", step.call.path)
+    return of_platform and analysis.workflow.platform in analysis.library.whole and len(analysis.library.members) < size
+
+
+def _cut_short(analysis: Analysis) -> Iterator[tuple[Step, str, int, StepSet]]:
+    """Each listing that gets one page, how that comes about, its size, and the writes that miss the rest."""
     for step in [step for step in analysis.flow.live if step.operation.default_limit and not step.items.reads]:
         how = f"is left on its default limit of {step.operation.default_limit} results"
-        yield step, how, _handles_all(analysis, step)
+        yield step, how, step.operation.default_limit or 0, _handles_all(analysis, step)
     for step, flaw in analysis.flaws("first-page-only"):
         if (
             step in analysis.enabled
             and analysis.flow.host(step.name) == step.name
             and not _follows_cursor(analysis, step)
         ):
-            yield step, f"asks for one page of {flaw.wording} results, and no more", _lasting_writes(analysis, step)
+            how = f"asks for one page of {flaw.wording} results, and no more"
+            yield step, how, int(flaw.wording.replace(",", "")), _lasting_writes(analysis, step)
 
 
 @rule(
@@ -359,16 +388,18 @@ def first_page(analysis: Analysis) -> Iterator[Hit]:
     """Only the first page of a list is handled.
 
     A listing is left on its default limit, or a request to a well-known paged API follows no cursor, and a later step
-    writes from the results. The rest are dropped, and the run ends as a success, so it stays a warning in a run that is
-    started by hand. Look-ups for one item, social feeds, calendars, lists that are read more than once an hour, and
+    writes from the results. The rest are dropped, and the run ends as a success.
+    Look-ups for one item, social feeds, calendars, lists that are read more than once an hour, and
     queues whose items are marked as done are left alone. A default limit on a search for a period that moves with the
-    clock is a note, unless each result is written. One on the rows of a single name or day is a note that rules out a
-    plain go.
+    clock is a note, unless each result is written. One on the rows of a single name or day, or in a run that is
+    started by hand, is a note that rules out a plain go. So is a page of the platform's own workflows, while a whole
+    backup holds fewer.
     """
-    for step, how, writes in _cut_short(analysis):
+    for step, how, size, writes in _cut_short(analysis):
         if (fed := writes.names) and not _page_is_enough(analysis, step):
             text = f"{quoted(step.name)} {how}. Any beyond that never reach {names(fed)}."
             unsure = fetches_named_row(step) or bool(step.operation.matched and step.items.computed)
+            unsure = unsure or _is_far_from_full(analysis, step, size)
             severity: Severity = "note" if unsure or _sums_up_a_period(analysis, step, writes) else "warning"
             path = analysis.flow.path(step.name, fed[0])
             yield Hit(step.name, severity, text, path, "medium", anywhere=True, open_question=unsure)

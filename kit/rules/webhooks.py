@@ -71,10 +71,10 @@ def _keeps_sender_waiting(analysis: Analysis, trigger: Step, write: Step) -> boo
     return not analysis.flow.may_precede(write.name) & analysis.role("respond")
 
 
-def _may_be_own_app(analysis: Analysis, trigger: Step, write: Step) -> bool:
-    """Whether a sender names no event and waits, as a front end does, for a write that is known to be no order."""
-    is_modest = analysis.effects[write.name].traits.isdisjoint(("commitment", "vague"))
-    return is_modest and _keeps_sender_waiting(analysis, trigger, write) and not _reads_event_id(analysis, trigger)
+def _repeat_weighs(analysis: Analysis, trigger: Step, write: Step) -> bool:
+    """Whether an order is at stake, or anything shows that events come twice. A mere login may be the owners' app."""
+    expects_repeats = analysis.workflow.declared or any(g.kind != "lookup" for g in guards.guards(analysis).values())
+    return expects_repeats or write in harm.binding(analysis) or _reads_event_id(analysis, trigger)
 
 
 def _redelivery_hit(analysis: Analysis, trigger: Step, exposed: StepSet) -> Hit | None:
@@ -87,7 +87,7 @@ def _redelivery_hit(analysis: Analysis, trigger: Step, exposed: StepSet) -> Hit 
     at_stake = heavy if _keeps_sender_waiting(analysis, trigger, step) else felt
     likely = not _is_chat(analysis, trigger) and (known or (at_stake and _is_a_system(analysis, trigger)))
     only_logs = bool(weighty) and all(harm.is_light(analysis, each) for each in weighty)
-    unsure = bool(likely) and not grave and (only_logs or (not known and _may_be_own_app(analysis, trigger, step)))
+    unsure = bool(likely) and not grave and (only_logs or not (known or _repeat_weighs(analysis, trigger, step)))
     cause = f"If an event reaches {quoted(trigger.name)} twice,"
     if known:
         cause = f"{analysis.effects[trigger.name].system} can deliver an event twice, and then"
@@ -129,11 +129,10 @@ def redelivery(analysis: Analysis) -> Iterator[Hit]:
     A write is protected by a key that its receiver honours, by being safe to repeat, or by an earlier step that drops
     events already seen. A claim counts only if its result is tested. A key counts only if it is kept for as long as the
     sender delivers again, or for an hour where that is not known. There is one finding for each trigger, on its most
-    harmful write. Where no money moves, it is a note unless something shows that the sender tries again: it is a
-    service that is known to, and no chat, or it logs in and is answered only after the write. Any other that logs
-    in, signs or sends an event id makes it a warning if more than a spare record or chat message is at stake. A second
-    row in a side log is a note that rules out a plain go. So is a mail or a record for a sender that names no event and
-    waits for the outcome, since that is mostly the owners' own app.
+    harmful write. It is an error where money moves, and a warning if the sender is a service that is known to try
+    again, and no chat. It is also a warning if the sender names its events and more than a spare record or chat message
+    is at stake, or if it logs in or signs and an order or access is. A sender that only logs in is mostly the owners'
+    own app: that is a note that rules out a plain go, as is a second row in a side log. Any other is a plain note.
     """
     for trigger in deliveries.redelivering(analysis):
         writes = deliveries.repeated(analysis, trigger, deliveries.window(analysis, trigger))
@@ -329,9 +328,11 @@ def _late_hit(analysis: Analysis, trigger: Step) -> Hit | None:
             )
             at = reply if reply.role == "respond" else trigger
             path = dict.fromkeys([*flow.path(trigger.name, step.name), reply.name])
-            is_likely = _tries_again(analysis, trigger) and (before & slow or deadline)
-            severity: Severity = "warning" if is_likely else "note"
-            return Hit(at.name, severity, text, path, "medium", words={"slow": quoted(step.name)})
+            is_likely = bool(_tries_again(analysis, trigger) and (before & slow or deadline))
+            sends_events = deliveries.sender(analysis, trigger).redelivers or _reads_event_id(analysis, trigger)
+            unsure = is_likely and reply.role != "respond" and not (sends_events or analysis.workflow.declared)
+            severity: Severity = "warning" if is_likely and not unsure else "note"
+            return Hit(at.name, severity, text, path, "medium", words={"slow": quoted(step.name)}, open_question=unsure)
     return None
 
 
@@ -349,7 +350,8 @@ def late_answer(analysis: Analysis) -> Iterator[Hit]:
     turn, so an answer on a side branch can be late too. A caller that is waiting for the result of the work is left
     alone: one whose answer holds that result or depends on it, or who gets the last step's output at an open address
     and sends no event id. It is a note unless the sender is known to try again, logs in, signs or sends an event id.
-    A mere row of calls is a note unless the sender's deadline is known.
+    A mere row of calls is a note unless the sender's deadline is known. Where the answer is the last step's output, and
+    the sender only logs in, it is a note that rules out a plain go.
     """
     for trigger in deliveries.redelivering(analysis):
         if trigger.trigger and trigger.trigger.reply != "at-once" and (hit := _late_hit(analysis, trigger)):

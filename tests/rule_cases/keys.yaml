@@ -6,7 +6,7 @@ _keys:
 missing-idempotency-key:
   - {name: a retried charge, fires: error, says: Idempotency-Key, nodes: {T: *daily, Rows: *rows, Pay: [stripe, *charge_settings, *retry]}}
   - {name: the rehearsal's count is quoted, fires: warning, says: twice for item 1, nodes: {T: *daily, Rows: *rows, Mail: [gmail 2.1, *mail_settings, *retry]}}
-  - {name: five tries of a mail behind a webhook, fires: warning, says: Turn Retry On Fail off, nodes: {T: *hook, Mail: [gmail 2.1, *mail_settings, {retryOnFail: true, maxTries: 5}]}}
+  - {name: five tries of a mail behind a webhook, fires: note, says: Turn Retry On Fail off, nodes: {T: *hook, Mail: [gmail 2.1, *mail_settings, {retryOnFail: true, maxTries: 5}]}}
   - {name: one team notice, fires: note, nodes: {T: *hook, Tell: [slack 2.2, *slack_settings, *retry]}}
   - {name: an error route back to the write, fires: warning, nodes: {T: *hook, Order: [httpRequest 4.2, *order_settings, *route], Pause: *pause}, wiring: "T > Order; Order:1 > Pause > Order"}
   - name: a header that the provider ignores

@@ -4,8 +4,8 @@ _people:
   - &use "T > Agent; Tool =ai_tool> Agent"
 
 approval-without-deadline:
-  - {name: a message, fires: warning, nodes: {T: *called, Ask: *ask}}
-  - {name: a resume address, fires: warning, nodes: {T: *called, Wait: [wait 1.1, {resume: webhook}]}}
+  - {name: a message, fires: warning, nodes: {T: *called, Ask: *ask, Mail: *mail}}
+  - {name: a resume address, fires: warning, nodes: {T: *called, Wait: [wait 1.1, {resume: webhook}], Order: *order}}
   - {name: a limit, nodes: {T: *called, Ask: *ask_for_two_days}}
   - {name: a limited form, nodes: {T: *called, Wait: [wait 1.1, {resume: form, limitWaitTime: true}]}}
 approval-passes-through:

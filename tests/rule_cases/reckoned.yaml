@@ -56,7 +56,7 @@ text-becomes-command:
   - {name: an id by a random path, fires: note, nodes: {T: *random_hook, Find: [airtable 2.1, {operation: search, filterByFormula: "={Ref} = '{{ $json.body.orderId }}'"}]}}
   - {name: a known caller's value in SQL, fires: warning, says: known caller, nodes: {T: *hook, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT 1 FROM parts WHERE shelf = '{{ $json.body.shelf }}'"}]}}
   - {name: a known caller's value as a number, nodes: {T: *hook, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT 1 FROM parts WHERE shelf = {{ Number($json.body.shelf) }}"}]}}
-  - {name: a name by a random path, fires: warning, nodes: {T: *random_hook, Find: [airtable 2.1, {operation: search, filterByFormula: "={Name} = '{{ $json.body.name }}'"}]}}
+  - {name: a name by a random path, fires: note, nodes: {T: *random_hook, Find: [airtable 2.1, {operation: search, filterByFormula: "={Name} = '{{ $json.body.name }}'"}]}}
   - {name: a field that the agent never gives, nodes: {T: *open_hook, Ask: *ask_model, Run: [postgres 2.5, {operation: executeQuery, query: "=SELECT 1 FROM notes WHERE topic = '{{ $json.topic }}'"}]}}
 dead-branch:
   - {name: a kind of event that is left alone, at most: note, nodes: {T: *hook, Kind: [switch 2, {dataType: string, value1: "={{ $json.body.event }}", rules: {rules: [{value2: made}, {value2: moved}, {value2: seen}]}}], A: *order, B: *put}, wiring: "T > Kind > A; Kind:1 > B"}

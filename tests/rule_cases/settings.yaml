@@ -313,7 +313,7 @@ first-page-only:
   - {name: a look-up, nodes: {T: *daily, List: [httpRequest 4.2, {url: "https://api.stripe.com/v1/customers?email=a@b.example"}], Keep: *insert}}
   - {name: nothing is kept, nodes: {T: *daily, Orders: *orders, Put: [httpRequest 4.2, {method: POST, url: "https://api.mistral.ai/v1/files"}]}}
   - {name: gathered into one, fires: warning, nodes: {T: *daily, Orders: *orders, All: aggregate, Keep: *insert}}
-  - {name: started by hand, fires: warning, nodes: {T: manualTrigger, Orders: *orders, Keep: *insert}}
+  - {name: started by hand, fires: note, nodes: {T: manualTrigger, Orders: *orders, Keep: *insert}}
   - {name: the default limit, fires: warning, says: 50 results, nodes: {T: *daily, Orders: *orders, Keep: *insert}}
   - {name: all of them, nodes: {T: *daily, Orders: [shopify, {operation: getAll, returnAll: true}], Keep: *insert}}
   - {name: a chosen limit, nodes: {T: *daily, Orders: [shopify, {operation: getAll, limit: 10}], Keep: *insert}}

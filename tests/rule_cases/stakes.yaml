@@ -31,6 +31,8 @@ swallowed-error:
   - {name: a mark after a mail, fires: warning, nodes: {T: *daily, Rows: *sheet_rows, Mail: *mail, Done: *lenient_mark}}
   - {name: a program writes over the result, fires: warning, nodes: {T: *hook_by_step, Order: [httpRequest 4.2, *order_settings, *carry_on], Done: [code 2, {jsCode: "return [{json: {sent: true}}]"}], Reply: respondToWebhook 1.1}}
   - {name: a program passes the error on, nodes: {T: *hook_by_step, Order: [httpRequest 4.2, *order_settings, *carry_on], Done: [code 2, {jsCode: "return [{json: {sent: !$input.first().json.error}}]"}], Reply: respondToWebhook 1.1}}
+  - {name: a row beside a mail that may fail, fires: note, nodes: {T: *hook, Keep: [postgres 2.5, *insert_settings, *carry_on], Mail: *mail}}
+  - {name: a row beside a mail that also carries on, fires: warning, step: Keep, nodes: {T: *hook, Keep: [postgres 2.5, *insert_settings, *carry_on], Tell: *slack}}
 
 hollow-item-written:
   - {name: a blank row, fires: warning, nodes: {T: *daily, Rows: *rows, Find: *person, Log: *add_row}}
@@ -55,6 +57,7 @@ unauthenticated-webhook:
   - {name: it only adds a row to a sheet, fires: note, says: public form, nodes: {T: *open_hook, Add: &add_lead [googleSheets 4.5, {operation: append, documentId: doc, sheetName: Leads, columns: {value: {who: "={{ $json.body.email }}"}}}]}}
   - {name: a row and a mail, fires: warning, nodes: {T: *open_hook, Add: *add_lead, Mail: *mail}}
   - {name: a random path before a public post, fires: warning, nodes: {T: *random_hook, Post: [twitter 2, {text: "={{ $json.body.title }}"}]}}
+  - {name: every call is refused, nodes: {T: [webhook 2, {httpMethod: POST, path: in, responseMode: responseNode}], Order: *order}}
 
 unanswered-caller:
   - {name: another kind of event is only stored, fires: note, nodes: {T: *hook_by_step, Kind: [if, {conditions: {string: [{value1: "={{ $json.body.type }}", value2: question}]}}], Get: *get, Reply: *echo, Keep: *insert}, wiring: &sorted "T > Kind > Get > Reply; Kind:1 > Keep"}
@@ -96,7 +99,7 @@ unescaped-json:
   - {name: one side of a comparison, fires: warning, says: from “New”, nodes: {T: *daily, Old: *rows, New: *get, Compare: compareDatasets 2.3, Post: *post_title}, wiring: "T > Old > Compare; T > New > Compare:1; Compare:3 > Post"}
   - {name: the text of a document, fires: warning, nodes: {T: *hook, Read: [extractFromFile, {operation: pdf}], Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.text }}"}'}]}}
   - {name: a postal address, fires: warning, nodes: {T: *hook, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.body.address_line1 }}"}'}]}}
-  - {name: a name among many answers, fires: warning, nodes: {T: *open_hook, Post: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/notes", sendBody: true, specifyBody: json, jsonBody: '={"name": "{{ $json.body.name }}", "a": "{{ $json.body.a }}", "b": "{{ $json.body.b }}", "c": "{{ $json.body.c }}", "d": "{{ $json.body.d }}", "e": "{{ $json.body.e }}", "f": "{{ $json.body.f }}", "g": "{{ $json.body.g }}"}'}]}}
+  - {name: a name among many answers, fires: note, nodes: {T: *open_hook, Post: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/notes", sendBody: true, specifyBody: json, jsonBody: '={"name": "{{ $json.body.name }}", "a": "{{ $json.body.a }}", "b": "{{ $json.body.b }}", "c": "{{ $json.body.c }}", "d": "{{ $json.body.d }}", "e": "{{ $json.body.e }}", "f": "{{ $json.body.f }}", "g": "{{ $json.body.g }}"}'}]}}
   - {name: by way of a row that was written, fires: warning, says: anyone, nodes: {T: *open_hook, Row: [googleSheets 4.5, {operation: append, documentId: doc, sheetName: Log, columns: {mappingMode: defineBelow, value: {title: "={{ $json.body.message }}"}}}], Post: *post_title}}
 
 text-becomes-command:
@@ -180,6 +183,7 @@ constant-condition:
   - {name: it asks whether there are items, fires: note, nodes: {T: *daily, Rows: *rows, Any: [if, {conditions: {string: [{value1: "={{ $input.all().length }} rows", operation: isNotEmpty}]}}], Mail: *mail}}
   - {name: it asks whether there is an item, fires: note, nodes: {T: *daily, Rows: *rows, Any: &there [if 2.2, {conditions: {conditions: [{leftValue: "={{ $json }}", operator: {type: object, operation: exists}}]}}], Mail: *mail}}
   - {name: the route for no item has work, fires: warning, nodes: {T: *daily, Rows: *rows, Any: *there, Mail: *mail, Tell: *slack}, wiring: "T > Rows > Any > Mail; Any:1 > Tell"}
+  - {name: closed by hand, fires: note, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ false }}", operator: {type: boolean, operation: "true"}}]}}], Mail: *mail}}
 
 unbounded-retry-loop:
   - {name: a model in a ring with no test, fires: warning, says: no test leads out, nodes: {T: *daily, Write: *llm, Shape: set 3.4}, wiring: T > Write > Shape > Write}
@@ -304,7 +308,11 @@ unvalidated-model-output:
 approval-without-deadline:
   - {name: the sender confirms, fires: note, nodes: {T: [telegramTrigger 1.1, {updates: [message]}], Ask: [telegram 1.2, {operation: sendAndWait, chatId: "={{ $json.message.chat.id }}", message: Right}], Order: *booking}}
   - {name: someone else confirms, fires: warning, nodes: {T: [telegramTrigger 1.1, {updates: [message]}], Ask: [telegram 1.2, {operation: sendAndWait, chatId: "77", message: Right}], Order: *booking}}
+  - {name: only a notice waits, fires: note, nodes: {T: *called, Ask: *ask, Tell: *slack}}
 
 static-idempotency-key:
   - {name: the request's id for its one item, nodes: {T: *hook, Parse: [code 2, {jsCode: "return [{json: {id: $input.first().json.body.id}}]"}], Get: *get, One: [code 2, {jsCode: "return [{json: {a: 1}}]"}], Order: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/orders", sendHeaders: true, headerParameters: {parameters: [{name: Idempotency-Key, value: "={{ $('Parse').first().json.id }}"}]}}]}}
   - {name: the request's id for each row, fires: error, nodes: {T: *hook, Parse: [code 2, {jsCode: "return [{json: {id: $input.first().json.body.id}}]"}], Get: *get, Rows: *rows, Order: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/orders", sendHeaders: true, headerParameters: {parameters: [{name: Idempotency-Key, value: "={{ $('Parse').first().json.id }}"}]}}]}}
+
+late-acknowledgement:
+  - {name: an event id and the last output, fires: warning, nodes: {T: *hook_at_end, Pause: *pause, Order: [httpRequest 4.2, {<<: *order_settings, sendBody: true, specifyBody: json, jsonBody: "={{ $json.body.event_id }}"}]}}

@@ -10,7 +10,7 @@ webhook-redelivery:
   - {name: a row in a database, fires: warning, nodes: {T: stripeTrigger, Save: *insert}}
   - {name: a test of something else, fires: warning, nodes: {T: *hook, Big: *is_big, Order: *order}}
   - {name: a claim that nothing tests, fires: error, says: nothing tests its result, nodes: {T: *hook, Claim: *claim, Pay: *charge}}
-  - {name: duplicates removed within one run only, fires: warning, nodes: {T: *hook, Tidy: removeDuplicates 2, Mail: *mail}}
+  - {name: duplicates removed within one run only, fires: warning, nodes: {T: *hook, Tidy: removeDuplicates 2, Order: *order}}
   - {name: a write beside the guard, fires: warning, step: Mail, nodes: {T: *hook, Claim: *claim, New: *has_id, Pay: *charge, Mail: *mail}, wiring: T > Claim > New > Pay; T > Mail}
   - {name: only a team notice, fires: note, nodes: {T: *hook, Tell: *slack}}
   - {name: a tested claim, nodes: {T: *hook, Claim: *claim, New: *has_id, Pay: *charge}}
@@ -24,7 +24,7 @@ webhook-redelivery:
   - {name: an app that is not known to repeat, fires: note, nodes: {T: gitlabTrigger, Mail: *mail}}
   - {name: an event id and a spare row, fires: note, nodes: {T: *open_hook, Save: &saves_id [postgres 2.5, {<<: *insert_settings, columns: {value: {id: "={{ $json.body.event_id }}"}}}]}}
   - {name: an event id and a text message, fires: warning, step: Text, nodes: {T: *open_hook, Save: *saves_id, Text: *sms}}
-  - {name: a sender that logs in and a request that may do anything, fires: warning, nodes: {T: *hook_at_end, Post: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/Ship"}]}}
+  - {name: a sender that logs in and a request that may do anything, fires: note, nodes: {T: *hook_at_end, Post: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/Ship"}]}}
 check-then-act-race:
   - {name: a flag with a fixed value, fires: warning, nodes: {T: *hook, Find: *sheet_rows, Open: [if, {conditions: {string: [{value1: "={{ $json.status }}", operation: notEqual, value2: sent}]}}], Mail: *mail, Done: *sheet_done}}
   - {name: a quota, nodes: {T: *hook, Get: *redis_get, Over: *is_big, Mail: *mail, Set: *redis_set}, wiring: "T > Get > Over; Over:1 > Mail > Set"}
@@ -48,7 +48,7 @@ late-acknowledgement:
   - {name: an open address that returns the last output, nodes: {T: [webhook 2, {httpMethod: POST, responseMode: lastNode}], Think: *llm, Order: *order}}
   - {name: answered last, fires: warning, step: OK, nodes: {T: *hook_by_step, Think: *llm, Tell: *slack, OK: *ok}}
   - {name: answered with a write's receipt, fires: warning, nodes: {T: *hook_by_step, Think: *llm, Order: *order, OK: respondToWebhook 1.1}}
-  - {name: when the last node ends, fires: warning, step: T, nodes: {T: *hook_at_end, Pause: *pause, Order: *order}}
+  - {name: when the last node ends, fires: note, step: T, nodes: {T: *hook_at_end, Pause: *pause, Order: *order}}
   - {name: a lower branch, fires: warning, nodes: {T: *hook_by_step, Think: *llm, Tell: *slack, OK: *ok}, wiring: T > Think > Tell; T > OK}
   - {name: calls in a loop, fires: warning, nodes: {T: *hook_by_step, Split: splitOut, Loop: *loop, Put: *put, OK: *ok}, wiring: "T > Split > Loop > OK; Loop:1 > Put > Loop"}
   - {name: a sub-workflow that is waited for, fires: warning, nodes: {T: *hook_by_step, Work: [executeWorkflow 1.2, {workflowId: other}], Tell: *slack, OK: *ok}}

@@ -76,13 +76,13 @@ loop-dead-end:
   - {name: fails on purpose, nodes: {T: *daily, All: *rows, Loop: *loop, Big: *is_big, Stop: stopAndError}, wiring: "T > All > Loop; Loop:1 > Big > Loop; Big:1 > Stop"}
 
 unanswered-caller:
-  - {name: a route with no reply, fires: warning, step: Big, says: “false” route, nodes: {T: *hook_by_step, Big: *is_big, Get: *get, Reply: &result respondToWebhook 1.1}}
+  - {name: a route with no reply, fires: warning, step: Big, says: “false” route, nodes: {T: *hook_by_step, Big: *is_big, Get: *get, Reply: &result respondToWebhook 1.1, Other: *get}, wiring: "T > Big > Get > Reply; Big:1 > Other"}
   - {name: an unwired error route, fires: warning, step: Get, says: it fails, nodes: {T: *hook_by_step, Get: [httpRequest 4.2, {url: "https://till.example.com/v1/totals"}, *route], Reply: *result}}
   - {name: a look-up with no match, fires: note, says: empty item, nodes: {T: *hook_by_step, Find: [postgres 2.5, {operation: select, table: people, where: {values: [{value: "={{ $json.body.id }}"}]}}], Reply: *result}}
   - {name: a case that is not listed, fires: note, nodes: {T: *hook_by_step, Kind: [switch 2, {dataType: string, value1: "={{ $json.body.kind }}", rules: {rules: [{operation: contains, value2: pdf}]}}], Reply: *result}}
   - {name: a class that a model does not find, fires: warning, nodes: {T: *hook_by_step, Kind: [ai.textClassifier, {categories: {categories: [{category: Sales}]}}], Reply: *result}}
   - {name: a class for the rest, nodes: {T: *hook_by_step, Kind: [ai.textClassifier, {categories: {categories: [{category: Sales}]}, options: {fallback: other}}], Reply: *result}, wiring: "T > Kind > Reply; Kind:1 > Reply"}
-  - {name: a confirmation of work, fires: warning, nodes: {T: *hook_by_step, Big: *is_big, Add: *insert, Reply: *ok}}
+  - {name: a confirmation of work, fires: note, nodes: {T: *hook_by_step, Big: *is_big, Add: *insert, Reply: *ok}}
   - {name: a bare receipt, nodes: {T: *hook_by_step, Big: *is_big, Reply: *ok}}
   - {name: both routes reply, nodes: {T: *hook_by_step, Big: *is_big, Reply: *result, Refuse: *ok}, wiring: "T > Big > Reply; Big:1 > Refuse"}
   - {name: answered on a branch beside it, nodes: {T: *hook_by_step, Receipt: *ok, Big: *is_big, Reply: *result}, wiring: T > Receipt; T > Big > Reply}
