@@ -1,6 +1,6 @@
 """Where an item leaves a run early, on engines that go on only while there is an item to go on with."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -8,12 +8,13 @@ from msgspec import Struct
 from kit.facts import routes
 from kit.facts.analysis import Analysis, fact
 from kit.facts.counts import needs_every_input
+from kit.facts.guards import finds_no_row_for_new, guards
 from kit.facts.items import ends_with_no_match
 from kit.facts.stores import is_bound_to_find
 from kit.knowledge.vocabulary import suggests
 from kit.model import BODY, DONE, Edge, Step, StepSet
 from kit.model.evaluate import output_taken
-from kit.model.expr import Expr, Ref, lit, varies, walk
+from kit.model.expr import UNKNOWN, Expr, Ref, counted, lit, varies, walk
 from kit.model.flow import Flow
 from kit.model.values import UNSURE, Unknown
 
@@ -91,18 +92,6 @@ def unreached_misses(analysis: Analysis, lookup: Step) -> list[tuple[Step, StepS
     return [(test, route) for test in tests if (route := _miss_route(analysis, lookup, test))]
 
 
-def _counts_all(value: Expr | None) -> bool:
-    """Whether a value is the number of all the incoming items."""
-    if value is None or (value.op, value.value) != ("opaque", "length") or not value.args:
-        return False
-    items = value.args[0]
-    while (
-        items.op == "opaque" and items.args and (items.value == "map" or (items.value is None and not items.args[1:]))
-    ):
-        items = items.args[0]
-    return items.op == "ref" and items.value == Ref(scope="all")
-
-
 def _may_hand_on_none(analysis: Analysis, step: Step) -> bool:
     if step.code:
         return step.code.program.drops
@@ -129,7 +118,7 @@ def uncounted_misses(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]
         if len(test.items.reads) != 1 or not flow.upstream[test.name] & counting:
             continue
         sources = analysis.lineage.sources(test.name, test.items.reads[0])
-        if len(sources) != 1 or not sources[0].step.code or not _counts_all(sources[0].value):
+        if len(sources) != 1 or not sources[0].step.code or counted(sources[0].value or UNKNOWN) != Ref(scope="all"):
             continue
         for_none, for_one = output_taken(test, lambda _: 0), output_taken(test, lambda _: 1)
         if (
@@ -138,6 +127,43 @@ def uncounted_misses(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]
             and (step := _last_to_drop(analysis, sources[0].step))
         ):
             yield step, test, flow.route(test.name, for_none) & flow.controls.get(test.name, flow.none)
+
+
+def _meant_for_none(analysis: Analysis, program: Step, result: Mapping[str, Expr] | None) -> StepSet:
+    """What a program's result for no items would go on to, as far as the tests after it are settled by that."""
+    flow, ahead = analysis.flow, analysis.flow.later(program.name)
+
+    def field(read: Ref) -> Any:
+        if result is None or read.step not in (None, program.name) or len(read.path) != 1:
+            return UNSURE
+        value = result.get(read.path[0], lit(None))
+        return value.value if value.op == "lit" else UNSURE
+
+    for test in analysis.lineage.tests_of(program.name):
+        way = output_taken(test, field) if test.routes else None
+        ahead -= flow.later(test.name) - (flow.none if way is None else flow.route(test.name, way))
+    return ahead
+
+
+def unasked_programs(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]:
+    """Each look-up that may hand on no item, a program after it that provides for just that, and what would follow."""
+    for step in analysis.role("code") if analysis.engine.items == "batch" else ():
+        if not (step.code and (if_none := step.code.program.if_none) and (lookup := _last_to_drop(analysis, step))):
+            continue
+        feeders = {None, lookup.name} if not analysis.flow.between(lookup.name, step.name) else {lookup.name}
+        if if_none.of in feeders and lookup in analysis.having("read") and not is_bound_to_find(analysis, lookup):
+            yield lookup, step, _meant_for_none(analysis, step, if_none.fields)
+
+
+def starved_guards(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]:
+    """Each search for known records, the program that is to pick the new items by it, and what only those reach."""
+    for guard in guards(analysis).values() if analysis.engine.items == "batch" else ():
+        sifter = guard.tests.first
+        if guard.kind != "lookup" or not (sifter and sifter.code and finds_no_row_for_new(analysis, guard)):
+            continue
+        takes_others = any(read.step not in (None, guard.step.name) for read in sifter.items.reads)
+        if takes_others and guard.step.items.reads and _last_to_drop(analysis, sifter) is guard.step:
+            yield guard.step, sifter, guard.records & analysis.flow.later(sifter.name)
 
 
 def starving_searches(analysis: Analysis, join: Step) -> StepSet:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from kit.facts import calls
+from kit.facts import calls, harm
 from kit.facts.analysis import Analysis, fact
 from kit.facts.deliveries import refuses_calls
 from kit.facts.guards import dropping_code
@@ -197,14 +197,15 @@ def only_starts(analysis: Analysis, trigger: Step) -> bool:
 
 @fact
 def capped(analysis: Analysis) -> StepSet:
-    """The steps behind a comparison with a stored count, or behind a person's approval."""
+    """The steps behind a comparison with a stored count, or behind the approval of someone other than the sender."""
     flow, lineage = analysis.flow, analysis.lineage
     remembering = analysis.role("code").where(lambda step: step.code and step.code.program.memory)
     stored = analysis.having("read", "write") | remembering
     comparing = flow.set_of(lineage.gates).where(lambda gate: any(test.op in ORDERS for test in tests_in(gate)))
     limiting = remembering.where(lambda step: step.code and (kept := step.code.program.memory) and kept.limits)
     behind_count = flow.none.union(lineage.gates[gate.name] for gate in comparing if lineage.uses(gate.name) & stored)
-    return behind_count.union(flow.later(step.name) for step in limiting | analysis.role("approval"))
+    asking_owner = analysis.role("approval").where(lambda step: not harm.asks_sender(analysis, step))
+    return behind_count.union(flow.later(step.name) for step in limiting | asking_owner)
 
 
 def _paying_here(analysis: Analysis) -> StepSet:

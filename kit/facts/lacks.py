@@ -207,8 +207,14 @@ def _may_fetch_file(analysis: Analysis, request: Step) -> bool:
     return not any(read.step == request.name for read in reads)
 
 
-def _sends_chat_message(analysis: Analysis, step: Step) -> bool:
-    return step.role == "action" and step.items.output is ANYTHING and harm.is_chat_message(analysis, step)
+def _gives_receipt(analysis: Analysis, step: Step) -> bool:
+    """Whether a step hands on a service's receipt for a write. A table hands on a row, with the owners' names."""
+    if step.role != "action" or step.code or step.items.output is not ANYTHING:
+        return False
+    if step.call:
+        return harm.is_chat_message(analysis, step)
+    effect = analysis.effects[step.name]
+    return effect.effect == "write" and effect.family != "database" and not effect.stores
 
 
 def _never_told(analysis: Analysis, request: Step, name: str) -> bool:
@@ -216,8 +222,9 @@ def _never_told(analysis: Analysis, request: Step, name: str) -> bool:
 
     The receipt for a chat message holds none of the fields that its text was made from.
     """
-    if _sends_chat_message(analysis, request):
-        return is_coined_before(analysis, request, name)
+    if _gives_receipt(analysis, request):
+        may_echo = not harm.is_chat_message(analysis, request) and f'"{name}"'.encode() in request.settings
+        return not may_echo and is_coined_before(analysis, request, name)
     if not request.call or name.encode() in request.settings or not all(read.path for read in request.items.reads):
         return False
     return is_coined_before(analysis, request, name) and not _may_fetch_file(analysis, request)
@@ -279,7 +286,7 @@ def _given_replies(analysis: Analysis) -> Container[str]:
     pending = [
         step
         for step in analysis.role("action")
-        if step.call or _sends_chat_message(analysis, step) or (has_payload and _replaces_item(analysis, step))
+        if step.call or _gives_receipt(analysis, step) or (has_payload and _replaces_item(analysis, step))
     ]
     while pending:
         for edge in flow.out[pending.pop().name]:

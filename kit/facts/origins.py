@@ -10,7 +10,7 @@ from kit.facts import exposure, harm
 from kit.facts.analysis import Analysis, fact
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
-from kit.model import Step
+from kit.model import Program, Step
 from kit.model.expr import UNKNOWN, Expr, Ref, lit, ref, refs
 from kit.model.shape import ANYTHING, Purpose
 from kit.syntax.sql import query
@@ -74,6 +74,8 @@ def carried(value: Expr, purpose: Purpose | None = None) -> Iterator[Expr]:
             pending += host_parts(node)
         elif node.op in CARRYING:
             pending += node.args
+        elif purpose in ("sql", "shell") and (node.op == "object" or (node.op, node.value) == ("encoded", "json")):
+            pending += node.args  # JSON leaves apostrophes as they are
         elif node.op == "if":
             pending += node.args[1:]
         elif node.op == "opaque" and not (into_host and node.value is None and node.args[1:]):
@@ -128,11 +130,17 @@ def _never_gives(analysis: Analysis, step: Step, reader: str, path: tuple[str, .
     return shapes(analysis, None).leaving.get(step.name, ANYTHING).missing(path[:1]) is not None
 
 
+def _may_escape(program: Program) -> bool:
+    """A program that parses JSON replaces only the marks around it."""
+    parses = program.reach is not None and any(suggests("parses_json", str(c.value)) for c in program.reach.calls)
+    return suggests("may_escape", *(program.names - {"replace"} if parses else program.names))
+
+
 def _repacks(analysis: Analysis, step: Step) -> bool:
     """Whether a step hands on what a service or a model gave, in a way that is unseen and shows no sign of escaping."""
     if step.code:
         program = step.code.program
-        if program.keeps_fields is not None or program.reach is None or suggests("may_escape", *program.names):
+        if program.keeps_fields is not None or program.reach is None or _may_escape(program):
             return False
     elif step.role not in ("transform", "aggregate"):
         return False
@@ -174,6 +182,12 @@ def _narrowed(value: Expr, rest: tuple[str, ...]) -> Expr:
     if value.op == "ref":
         return ref(*value.value.path, *rest, step=value.value.step)
     return value if value.op == "chosen" else Expr("opaque")
+
+
+def _free_text_in(value: Expr) -> Expr:
+    """A value that could not be followed, beside each of the fields in it that are named for free text."""
+    texts = (Expr("ref", value=read) for read in refs(value) if _is_prose(read.path))
+    return Expr("concat", (value, *texts))
 
 
 class _Trail(NamedTuple):
@@ -222,6 +236,8 @@ class _Search:
             step = source.step
             if source.value or (step.role == "split" and path):
                 value = _narrowed(source.value, source.rest) if source.value else ref(*path)
+                if step.code and _is_prose(path) and value.op == "opaque" and not _may_escape(step.code.program):
+                    value = _free_text_in(source.value or value)
                 self._pending.append(_Trail(analysis, step.name, value, trail.entry, prose))
             elif written := _echoed(analysis, step, path):
                 self._pending.append(_Trail(analysis, step.name, written, trail.entry, prose))

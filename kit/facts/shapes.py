@@ -16,6 +16,11 @@ SHAPED = ("object", "ref")  # the values whose own fields can be known
 ERROR = ItemShape({"error": ANYTHING})
 
 
+def _may_write_json(analysis: Analysis, step: Step) -> bool:
+    helpers = analysis.flow.unit[step.name].without(step.name)
+    return not helpers or any(each.model is None or each.model.writes_json for each in helpers)
+
+
 class Shapes:
     """What reaches each step and what leaves it, in the runs that some triggers start."""
 
@@ -37,7 +42,14 @@ class Shapes:
         if (item := self.leaving.get(read.step, ANYTHING)) is ANYTHING:
             return item
         step = self._analysis.workflow[read.step]
-        return ANYTHING if step.role == "loop" or step.failure.on_error == "route" else item  # it has several outputs
+        return item if self._by_main_output(step, name) else ANYTHING
+
+    def _by_main_output(self, step: Step, reader: str) -> bool:
+        """Whether a reader can only mean a loop's round or a step's success, and not its last or its error output."""
+        flow = self._analysis.flow
+        if step.role == "loop":
+            return reader not in flow.route(step.name, DONE)
+        return step.failure.on_error != "route" or reader not in flow.beyond(flow.error_edges(step.name))
 
     def _along(self, edge: Edge) -> ItemShape:
         flow = self._analysis.flow
@@ -116,6 +128,8 @@ class Shapes:
             held_to = (analysis.workflow[edge.target].items.output for edge in analysis.flow.helpers[step.name])
             if parser := next((each for each in held_to if "output" in each.fields), None):
                 return replace(parser, fields={**step.items.output.fields, **parser.fields})
+        if step.model and step.model.spreads_json and _may_write_json(analysis, step):
+            return replace(ANYTHING, files=False)
         if not (fields := fields_set(step)):
             return step.items.output
         made, output = self._set_by(step, fields), step.items.output

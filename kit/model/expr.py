@@ -108,6 +108,16 @@ def varies(expr: Expr) -> set[str]:
     return {node.op for node in walk(expr) if node.op in VARYING}
 
 
+def counted(value: Expr) -> Ref | None:
+    """The items of which a value is the number, if it is one."""
+    if (value.op, value.value) != ("opaque", "length") or not value.args:
+        return None
+    items = value.args[0]
+    while items.op == "opaque" and items.args and (items.value == "map" or not (items.value or items.args[1:])):
+        items = items.args[0]
+    return items.value if items.op == "ref" and items.value.scope == "all" and not items.value.path else None
+
+
 def is_padded(value: Expr) -> bool:
     """Whether a value is one computed part with nothing but white space around it."""
     if value.op in ("typed", "lower"):

@@ -35,6 +35,13 @@ class Reach(Struct, frozen=True, kw_only=True):
     globals: Mapping[str, bool] = {}  # PRIVATE; names that it takes for given; True if every run reads one, uncaught
 
 
+class IfNone(Struct, frozen=True):
+    """What a program hands on when it finds that there are no items."""
+
+    of: str | None  # the step whose items it counts; None for its input
+    fields: Mapping[str, Expr] | None = None  # PRIVATE; if it has a result for just that case
+
+
 class Program(Struct, frozen=True, kw_only=True):
     reads: tuple[Ref, ...] = ()
     needs: frozenset[str] = frozenset()  # the steps whose items it asks for whatever the data, uncaught
@@ -49,6 +56,7 @@ class Program(Struct, frozen=True, kw_only=True):
     tests: tuple[Expr, ...] = ()  # PRIVATE; the conditions under which it throws, returns early or drops an item
     drops: bool = False  # it may hand on fewer items than it is given, or none
     throws: bool = False
+    if_none: IfNone | None = None
     memory: Memory | None = None
     reach: Reach | None = None  # None if it does not parse, or is too intricate to follow
     names: frozenset[str] = frozenset()  # PRIVATE; its variables, functions and fields, in lower case

@@ -101,6 +101,7 @@ class ModelUse(Struct, frozen=True, kw_only=True):
     max_tokens: int | None = None
     validated: bool = False  # the output is held to a schema or a fixed list
     writes_json: bool = False  # the output is JSON, of any shape
+    spreads_json: bool = False  # if its model is set to write JSON, that becomes its item
     borrowed: bool = False  # it has no model of its own, and calls one that is wired to it
     is_agent: bool = False  # it can be given tools
     own_server: bool = False  # it is called at an address of the user's choice, whatever its name says

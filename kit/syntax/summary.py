@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from kit.model.expr import UNKNOWN, Expr, Ref, walk
-from kit.model.program import Count, Memory, Program, Reach
+from kit.model.expr import UNKNOWN, Expr, Ref, counted, lit, walk
+from kit.model.program import Count, IfNone, Memory, Program, Reach
 from kit.syntax.symbolic import BuiltObject, Data, Either, Series, Thing, Value, alternatives
 from kit.syntax.trace import Dialect, Path, TooIntricate, Trace
 
@@ -53,6 +53,7 @@ def _program(trace: Trace) -> Program:
         tests=tuple(test for test in tests if test is not UNKNOWN),
         drops=(len(handed) < len(results) and not refused) or bool(losses) or any(each.drops for each in lists),
         throws=bool(trace.throws),
+        if_none=_if_none(trace) if trace.questions else None,
         memory=_memory(trace, [*trace.questions, *fields.values()]) if trace.remembers else None,
         reach=_reach(trace),
         reads=trace.reads(),
@@ -60,6 +61,47 @@ def _program(trace: Trace) -> Program:
         names=frozenset(map(str.lower, trace.names | trace.bound)),
     )
     return _over_batch(program) if program.count == "one" else program
+
+
+def _asked_for_none(test: Expr) -> tuple[Ref, bool] | None:
+    """The items of which a condition asks whether there are any, and its result when there are none."""
+    if test.op == "not":
+        inner = _asked_for_none(test.args[0])
+        return inner and (inner[0], not inner[1])
+    if test.op in ("or", "and"):
+        asked = filter(None, map(_asked_for_none, test.args))
+        return next((each for each in asked if each[1] == (test.op == "or")), None)
+    if test.op == "ref":
+        return (
+            (test.value, False) if test.value.scope == "first" and not (test.value.path or test.value.binary) else None
+        )
+    with_zero = test.op in ("eq", "ne", "gt") and test.args[1] == lit(0)
+    items = counted(test.args[0] if with_zero else test)
+    return items and (items, test.op == "eq")
+
+
+def _if_none(trace: Trace) -> IfNone | None:
+    """A program that returns nothing or throws in that case provides for nothing."""
+    for test in trace.questions:
+        if not (asked := _asked_for_none(test)):
+            continue
+        items, holds = asked
+
+        def is_for_none(path: Path, test: Expr = test, holds: bool = holds) -> bool:
+            return any(turn.fork.test is test and turn.taken == holds for turn in path)
+
+        own = [value for value, path in trace.returns if is_for_none(path)]
+        if any(map(is_for_none, trace.throws)) or any(map(_is_nothing, own)):
+            return None
+        if not own:
+            return IfNone(items.step) if all(_count(value) == "one" for value, _ in trace.returns) else None
+        content = next(_contents(trace, own[0]), None)
+        if not isinstance(content, BuiltObject) or not content.closed:
+            return IfNone(items.step)
+        return IfNone(
+            items.step, {name: each if type(each) is Expr else UNKNOWN for name, each in content.fields.items()}
+        )
+    return None
 
 
 def _lists(results: Sequence[Value]) -> Literal["never", "sometimes", "always"]:
@@ -206,7 +248,9 @@ def _fields(trace: Trace, results: Sequence[Value]) -> tuple[dict[str, Expr], bo
             for name, value in found.items():
                 options.setdefault(name, []).append(value)
     fields = {
-        name: trace.bounded(trace.settle(values[0]) if shapes == 1 else trace.opaque(values))
+        name: trace.bounded(
+            trace.settle(values[0]) if shapes == 1 else trace.opaque(values, "either" if values[1:] else None)
+        )
         for name, values in options.items()
     }
     return fields, keeping.pop() if len(keeping) == 1 else None

@@ -115,6 +115,12 @@ missing-field:
   - {name: the body of a full reply, nodes: {T: *hook, Details: *text_body, Get: *full_reply, Text: *text_body}}
   - {name: a webhook's body read from a reply, fires: warning, step: Text, nodes: {T: *hook, Get: [httpRequest 4.2, {url: "=https://till.example.com/v1/people/{{ $json.body.phone }}"}], Text: *text_body}}
   - {name: a reply may have a body of its own, nodes: {T: *hook, Get: *get, Text: *text_body}}
+  - {name: a chain's text is read at the top, fires: warning, step: Mail, nodes: {T: *hook, Write: &chain [ai.chainLlm 1.7, {promptType: define, text: "=Sum up {{ $json.body.text }}"}], Model: ai.lmChatOpenAi 1.2, Mail: *mail}, wiring: &chained "T > Write > Mail; Model =ai_languageModel> Write"}
+  - {name: a chain whose model writes JSON, nodes: {T: *hook, Write: *chain, Model: [ai.lmChatOpenAi 1.2, {options: {responseFormat: json_object}}], Mail: *mail}, wiring: *chained}
+  - {name: a payload read at the top with a fallback, fires: warning, says: inside “body”, nodes: {T: *hook, Mail: [gmail 2.1, {sendTo: "={{ $json.email ?? 'desk@example.com' }}", message: Thanks}]}}
+  - {name: a loop's item lacks it, fires: warning, step: Mail, nodes: {T: *daily, Rows: *rows, Keep: [set 3.4, {assignments: {assignments: [{name: mail, value: "={{ $json.email }}"}]}}], Loop: *loop, Mail: [gmail 2.1, {sendTo: "={{ $('Loop').item.json.email }}", message: Hi}]}, wiring: "T > Rows > Keep > Loop; Loop:1 > Mail > Loop"}
+  - {name: a reply that is taken as text, fires: warning, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://till.example.com/feed", options: {response: {response: {responseFormat: text}}}}], Mail: *mail}}
+  - {name: after the receipt for an event, fires: warning, step: Mail, nodes: {T: *daily, Due: [set 3.4, {assignments: {assignments: [{name: guest_mail, value: "={{ $now }}"}]}}], Book: [googleCalendar 1.3, {calendar: main}], Mail: [gmail 2.1, {sendTo: "={{ $json.guest_mail }}", message: Booked}]}}
 
 missing-input:
   - {name: no chat message, fires: error, step: Agent, nodes: {T: *hook, Agent: *agent}}
@@ -174,6 +180,7 @@ text-becomes-command:
   - {name: an embedding is no text, nodes: {T: *hook, Embed: [httpRequest 4.2, {method: POST, url: "https://api.openai.com/v1/embeddings"}], Save: [postgres 2.5, {operation: executeQuery, query: "=INSERT INTO chunks (v) VALUES ('[{{ $json.data[0].embedding }}]')"}]}}
   - {name: a Mongo query, fires: warning, nodes: {T: *open_hook, Find: [mongoDb, {query: '={"key": "{{ $json.body.key }}"}'}]}}
   - {name: through a step that hands its item on, fires: error, nodes: {T: *open_hook, Note: executionData, Find: [postgres 2.5, {operation: executeQuery, query: "SELECT 1 FROM people WHERE email = '{{ $json.body.email }}'"}]}}
+  - {name: JSON between apostrophes, fires: error, nodes: {T: *open_hook, Keep: [postgres 2.5, {operation: executeQuery, query: "=INSERT INTO events (data) VALUES ('{{ JSON.stringify($json.body) }}')"}]}}
 
 unescaped-json:
   - {name: a model's text, fires: warning, step: Post, nodes: {T: *hook, Write: *asked_agent, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"text": "{{ $json.output }}"}'}]}}
@@ -190,12 +197,19 @@ unescaped-json:
   - {name: a name with a fallback, fires: note, nodes: {T: *daily, Get: *get, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $ifEmpty($json.last_name, 0) }}"}'}]}}
   - {name: from an unseen caller, fires: warning, nodes: {T: *called, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.query }}"}'}]}}
   - {name: gathered and split again, fires: warning, nodes: {T: *daily, Get: *get, All: [aggregate, {aggregate: aggregateAllItemData}], Each: [splitOut, {fieldToSplitOut: data}], Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.description }}"}'}]}}
-  - {name: a program that may have escaped it, nodes: {T: *daily, Get: *get, Run: [code 2, {jsCode: "return JSON.parse($json.rows.replace(/x/g, ''))"}], Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.description }}"}'}]}}
+  - {name: a program that may have escaped it, nodes: {T: *daily, Get: *get, Run: [code 2, {jsCode: "return $json.rows.map(row => tidy(row.replace(/x/g, '')))"}], Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.description }}"}'}]}}
   - {name: a name that a stranger types, fires: note, nodes: {T: *open_hook, Post: &posts_name [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"who": "{{ $json.body.name }}"}'}]}}
   - {name: a name that a service gives, nodes: {T: *daily, Get: *get, Post: *posts_name}}
+  - {name: a program that only parses it, fires: warning, nodes: {T: *daily, Ask: *llm, Run: [code 2, {jsCode: "return JSON.parse($json.message.content.replace(/`/g, ''))"}], Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.description }}"}'}]}}
 
 shared-chat-memory:
   - {name: one key, fires: warning, nodes: {T: *public_chat, Agent: *agent, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: history}]}, wiring: T > Agent; Memory =ai_memory> Agent}
   - {name: the owner's own chat, nodes: {T: ai.chatTrigger 1.1, Agent: *agent, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: history}]}, wiring: T > Agent; Memory =ai_memory> Agent}
   - {name: by sender, nodes: {T: *hook, Agent: *asked_agent, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: "={{ $json.body.from }}"}]}, wiring: T > Agent; Memory =ai_memory> Agent}
   - {name: by the host, fires: warning, nodes: {T: *open_hook, Agent: *asked_agent, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: "={{ $json.headers.host }}"}]}, wiring: T > Agent; Memory =ai_memory> Agent}
+
+empty-lookup-ends-run:
+  - {name: a program's own answer for no rows, fires: warning, step: Find, nodes: {T: *hook_by_step, Find: &find_by_mail [postgres 2.5, {operation: select, table: people, where: {values: [{column: email, value: "={{ $json.body.email }}"}]}}], Say: [code 2, {jsCode: "const rows = $input.all(); if (!rows.length) return [{json: {known: false}}]; return [{json: {known: true}}]"}], Reply: respondToWebhook 1.1}}
+  - {name: a program that also does nothing for no rows, at most: note, nodes: {T: *daily, Find: *find_by_mail, Say: [code 2, {jsCode: "if ($input.all().length === 0) return []; return [{json: {text: 'news'}}]"}], Tell: *slack}}
+  - {name: a program's answer for no rows leads nowhere, nodes: {T: *daily, Find: *find_by_mail, Say: [code 2, {jsCode: "if ($input.all().length === 0) return [{json: {total: 0}}]; return [{json: {total: 500}}]"}], Big: *is_big, Tell: *slack}}
+  - {name: new items are picked by the stored rows, fires: warning, step: Find, says: “Add” is not reached, nodes: {T: *hook, Find: *find_by_mail, New: [code 2, {jsCode: "const seen = $input.all().map(i => i.json.id); return $('T').all().filter(i => !seen.includes(i.json.body.id))"}], Add: [postgres 2.5, {operation: insert, table: people}]}}

@@ -67,12 +67,14 @@ def _model(node: Node) -> ModelUse:
     options = mapping(settings.get("options"))
     cap = next((number(options[key]) for key in TOKEN_CAPS if key in options), None)
     shaped = node.kind in models.held_to_shape or settings.get("hasOutputParser") or "json_schema" in node.text
+    asks_for_json = settings.get("jsonOutput") is True or "json_object" in node.text or options.get("thinking") is True
     return ModelUse(
         name=(fixed(settings[naming]) or None) if naming else None,
         named=naming is None or naming in node.given,
         max_tokens=int(cap) if cap and cap > 0 else None,
         validated=bool(shaped),
-        writes_json=settings.get("jsonOutput") is True or "json_object" in node.text or options.get("format") == "json",
+        writes_json=asks_for_json or options.get("format") == "json",
+        spreads_json=node.kind == "chainLlm" and node.version >= 1.6,
         borrowed=node.kind in (models.prompted | models.held_to_shape) - models.own_model,
         is_agent=node.kind in models.agents,
         own_server=bool(options.get("baseURL")),

@@ -146,14 +146,10 @@ def _parsed(node: Node) -> ItemShape:
 
 
 def _prompted(node: Node) -> ItemShape:
-    """With a parser, the parser says what is in `output`. A newer chain spreads an answer in JSON over the item."""
+    """With a parser, the parser says what is in `output`."""
     if node.settings.get("hasOutputParser") or node.version < CHAT_FIELD_SINCE[node.kind]:
         return ItemShape({"output": ANYTHING, "intermediateSteps": ANYTHING}) if node.kind == "agent" else NO_FILES
-    return (
-        NO_FILES
-        if node.kind == "chainLlm" and "json" in node.text.lower() and node.version >= 1.6
-        else _listed(node.kind, "", "", "action")
-    )
+    return _listed(node.kind, "", "", "action")
 
 
 def _open_ai(node: Node) -> ItemShape | None:
@@ -223,13 +219,14 @@ def _extracted(node: Node) -> ItemShape | None:
 
 
 def _request(node: Node) -> ItemShape | None:
-    """A reply that is taken as a file leaves the item's fields in place. A full one has the data one level down."""
+    """A reply that is taken as a file leaves the item's fields in place. Text or a full reply is one level down."""
     if '"responseFormat":"file"' in node.text:
         return replace(ANYTHING, over_input=True)
     options = mapping(dig(node.settings, "options", "response", "response"))
-    if options.get("fullResponse") is not True or node.version < 3:
-        return None
-    return _named([*_known().full_reply, options.get("outputPropertyName", "data")], files=True)
+    holder = options.get("outputPropertyName", "data")
+    if node.version >= 3 and options.get("fullResponse") is True:
+        return _named([*_known().full_reply, holder], files=True)
+    return _named([holder]) if node.version >= 3 and options.get("responseFormat") == "text" else None
 
 
 def _scraped(node: Node) -> ItemShape | None:
