@@ -247,6 +247,45 @@ unknown_setting:
     {step} has a value under {setting}, which this version of the step does not read. It runs as if that were not there.
   repair: "Open {step}, and enter the value again in a setting that the editor shows."
   doubtful: true
+lost_setting:
+  rule: garbled-value
+  says: >-
+    {step} has its values under {setting}, which this version of the step does not read, and nowhere else. It runs
+    without them.
+  repair: "Open {step}, and enter the values again in the settings that the editor shows."
+fixed_parameter:
+  rule: broken-setting
+  says: >-
+    {step} has fixed text between the expressions in {setting}. Only the expressions become parameters, so the statement
+    gets too few and fails.
+  repair: "In {step}, give all the parameters as one list in a single expression."
+  fails: true
+sql_comma:
+  rule: broken-setting
+  says: "{step} has a comma with nothing after it in {setting}, so the statement does not parse and fails every time."
+  repair: "Take out the comma that ends a list in the statement of {step}."
+  fails: true
+no_result:
+  rule: broken-setting
+  says: "{step} returns nothing from {setting}, so the steps after it never run."
+  repair: "End the code of {step} by returning its items."
+text_operator:
+  rule: broken-setting
+  says: "{step} has a bare word as the comparison in {setting}, where the editor stores a type with it. It is never met."
+  repair: "Open {step}, and choose each comparison again."
+no_placeholder:
+  rule: garbled-value
+  says: "{step} has an expression in {setting} where this kind of tool takes a placeholder, so the model cannot fill it in."
+  repair: "In {step}, write each value that the model gives as a name in single braces, and define it as a placeholder."
+object_as_text:
+  rule: garbled-value
+  says: "{step} has a whole object inside the text of {setting}. It comes out as “[object Object]”, and its data is lost."
+  repair: "In {step}, read the fields that you need one by one, or turn the object into JSON first."
+  silent: true
+prose_as_json:
+  rule: broken-setting
+  says: "{step} takes a model's plain answer as the JSON of {setting}. It does not parse, so the step fails."
+  repair: "Have {step} reply with text, or with an object that holds the answer in a field."
 unsent:
   rule: garbled-value
   says: "{step} has a value under {setting}, which its other settings switch off, so it is not sent."

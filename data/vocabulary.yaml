@@ -72,6 +72,8 @@ addressee: ^chat_?id$ ^(?:send)?to(?:Email)?$ ^number$ phone recipient
 any_id: id$
 session: (?:session|conversation|chat|user)[_\s]?id$ remoteJid
 personal: e-?mail$ phone telefon (?:first|last|full|vor|nach)[_\s]?name$ birth ^cpf$ address$
+people: >-
+  (?:^|[\W_])(?:users|usu[aá]rios|customers|clientes?|clients|contacts|conta[ct]?tos|leads|pa[ct]ient[es]+|students|alu[mn]n?os|members|employees|guests|subscribers|kunden)$
 person: ^user(?:name)?$ ^from$ ^sender$ ^uuid$
 owner_key: ^(?:user|customer|client|patient|member|owner|chat|telegram|session)[_\s]?id$ ^id_(?:us|client) phone$ ^telefon remoteJid
 same_for_all: ^headers\.(?:x-forwarded-)?(?:host|proto|port|server|origin|content-type|user-agent)$ ^webhookUrl$ ^executionMode$
@@ -104,6 +106,7 @@ keeps_text: >-
   ^parseJson$ ^JSON\.parse$ ^split$ ^filter$ ^flat$ ^first$ ^last$ ^pop$ ^shift$ ^at$ ^find$ ^decodeURI
   ^remove(?:Markdown|Tags)$ ^to(?:Title|Sentence)Case$ ^[lr]strip$
 joins_text: ^either$ ^\$ifEmpty$ ^\+$ ^concat$ ^(?:os\.)?path\.(?:join|resolve)$
+marked_text: file_?name$ e-?mail$ username$ error\.(?:message|description|stack)$ std(?:out|err)$
 may_unmark: ^replace ^removeMarkdown$ ^split$
 replaces_text: ^replace(?:All)?$
 taming_pattern: >-
@@ -118,6 +121,7 @@ chat_text: message text question chatInput ^query$ ^prompt$ ^body$ conversation 
 logging: ^console\. ^print$
 sorting: ^sort(?:ed)?$ ^toSorted$
 parses_json: ^JSON\.parse$ ^json\.loads$
+runs_shell: ^child_process\.exec(?:Sync)?$
 item_link: ^pairedItem$
 
 # Settings
@@ -130,5 +134,6 @@ api_address: ^api\. /api/ /v\d+/
 cursor: cursor ^next (?:^|_)next$ has_?more ^offset$ ^link$ total.?pages
 needed_value: (?:^|[_\s]|(?<=[a-z]))(?:id|url|key|token)$ mail$ channel$
 takes_json_text: slack\.com$ telegram\.org$ facebook\.com$ instagram\.com$ vk\.com$
+takes_each_value: queryReplacement$
 holds_text: input payload data$ text content message body value json string arg prompt query variables mensa
 about_expressions: \bn8n\b \bexpressions?\b

@@ -17,6 +17,7 @@ strict_replies: true
 strict_replies_since: 2
 traces_items: true
 lost_claim_goes_on: true
+object_as_text: true
 payload_field: body
 header_field: headers
 query_field: query

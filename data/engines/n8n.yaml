@@ -19,6 +19,7 @@ form_refuses_reply_since: 2.2
 stray_reply_fails_since: 1.1
 traces_items: true
 lost_claim_goes_on: true
+object_as_text: true
 payload_field: body
 header_field: headers
 query_field: query

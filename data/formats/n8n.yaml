@@ -108,6 +108,7 @@ also_required:
     - {name: fieldsToMatchString, show: {mode: [combine], combineBy: [null, combineByFields], advanced: [null, false]}, since: 3}
   supabase:
     - {name: filters, column: keyName, show: {operation: [get]}}
+    - {name: fieldsUi, column: fieldId, show: {operation: [create, update], dataToSend: [null, defineBelow]}}
     - {name: filters, column: keyName, show: {operation: [update, delete], filterType: [null, manual]}}
   aggregate:
     - {name: fieldsToAggregate, column: fieldToAggregate, show: {aggregate: [null, aggregateIndividualFields]}, mistake: nothing_named}
@@ -116,6 +117,13 @@ also_required:
 harmless_extras:
   [toolDescription, descriptionType, description, notice, notes, path, webhookId, as_user, needsFallback,
    combineConditions, specifySchema, schemaType, jsonSchema, schema, returnFields, responsePropertyName]
+
+# Names that are often written for a setting, by node. The node runs on the real setting's default.
+misnamed:
+  webhook: {method: httpMethod}
+  httpRequest: {requestMethod: method, httpMethod: method}
+  wait: {specificDateTime: dateTime, waitTime: amount, duration: amount}
+  googleDrive: {parents: folderId}
 
 # Nodes that fail on a mode which they do not have. Others take it for their default.
 strict_modes: [merge]
@@ -183,6 +191,7 @@ wrong_forms:
     - {name: text, given: '"parse_mode":"MarkdownV2"', pattern: '^(?:[^{`\\(]|\\.|\{\{[^{}]*+\}\})*?[.!]', mistake: bare_markdown}
   googleDrive: [{<<: *padded_id, name: fileId}, {<<: *padded_id, name: folderId}]
   googleCalendar: [{<<: *padded_id, name: eventId}]
+  toolHttpRequest: [{name: url, pattern: '\{\{[^}]*\$(?:parameter\.|fromAI\()', mistake: no_placeholder}]
   lmChatOpenAi: &embeds [{name: model, pattern: '^[^={]*embed', mistake: wrong_model}]
   lmChatOllama: *embeds
   lmOllama: *embeds

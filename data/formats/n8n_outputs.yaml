@@ -1,10 +1,12 @@
 # What n8n's nodes put out. Read from n8n 2.41.
 # Each is under "node", "node.resource", "node.operation" or "node.resource.operation".
 # The services' replies are as in n8n's schema files.
-# An outline is a list of fields, a mapping of fields to outlines, `text` for a value with no fields, or null for anything.
+# An outline is a list of fields, a mapping of fields to outlines, `text` for a value with no fields, `object` for one with
+# any fields, or null for anything.
 
 outlines:
-  webhook: [headers, params, query, body, webhookUrl, executionMode, jwtPayload]
+  webhook:
+    {headers: object, params: object, query: object, body: object, webhookUrl: null, executionMode: null, jwtPayload: object}
   errorTrigger:
     execution: [id, url, error, lastNodeExecuted, mode, retryOf, executionContext]
     workflow: [id, name]
@@ -50,6 +52,7 @@ outlines:
   gmail.message.addLabels: *relabelled
   gmail.message.removeLabels: *relabelled
   gmail.draft.create: [id, message]
+  sendGrid.mail.send: [messageId]
   microsoftOutlook.message.send: [success]
   googleDocs.document.get: [content, documentId]
   googleDocs.document.update: [documentId, replies, writeControl]

@@ -3,7 +3,7 @@
 # A stand-in is looked for only where one of these starts.
 hints:
   [your, <your, '[your', replace_, replace-, <replace, '[replace', insert_, insert-, <insert, '[insert', changeme, change_me,
-   __placeholder, '>"', _aqui, xxxxxx, bearer, '12345', /path/to/]
+   __placeholder, '>"', _aqui, xxxxxx, bearer, '12345', /path/to/, _id/]
 forms:
   - '(?<![A-Za-z$.])YOUR[_-][A-Z][A-Z_-]+'
   - '(?<![A-Za-z$.])(?:REPLACE|INSERT)[_-](?:ME|WITH|YOUR|THIS|HERE)[A-Z_]*'
@@ -17,6 +17,7 @@ forms:
   - '(?:(?<=[a-z]Id":")|(?<=URL":")|(?<=[a-z]Id":"=)|(?<=URL":"=))12345(?:6|67|678|6789|67890)?"'
   - '(?i:(?<=key)>|(?<=token)>|(?<=id)>|_aqui)"'
   - '(?<=/)YOUR/[A-Z]'
+  - '(?<=[A-Z]{4})_ID/[a-z]'
   - '(?:(?<=[/"=])|(?<=app)|(?<=tbl))(?:x{6,}|X{6,})[xX-]*(?=[/"])'
   - '(?<=[/"=])your-[a-z]+(?:-[a-z]+)*(?=[/"])'
   - 'Bearer (?:\$?(?:[A-Za-z]+[_ -])*(?:API|APIKEY|KEY|TOKEN)|<[\w -]+>|(?:[a-z]+ )+(?:key|token))\\?"'

@@ -6,7 +6,7 @@ n8n:
   sql: "*.query *.sqlQuery"
   shell: "*.command"
   formula: >-
-    airtable.filterByFormula airtable.additionalOptions.filterByFormula nocoDb.options.where supabase.filterString
+    airtable.filterByFormula airtable.additionalOptions.filterByFormula nocoDb.options.where
     microsoftOutlook.*filters.custom microsoftEntra.filter microsoftSharePoint.filter microsoftDynamicsCrm.filters.query
     salesforce.query quickbooks.filters.query jira.options.jql ldap.customFilter serviceNow.options.sysparm_query
     mongoDb.query

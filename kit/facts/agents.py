@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kit.facts import harm
 from kit.facts.analysis import Analysis, fact
 from kit.model import Step, StepSet
 
@@ -33,13 +34,24 @@ def idle_tools(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
             yield tool, agents[0]
 
 
+def idle_memories(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
+    """A chat's memory that is switched on, with an agent, where no memory is wired into any model step."""
+    flow, agents = analysis.flow, _borrowing(analysis).where(lambda step: step.model and step.model.is_agent)
+    steps = analysis.workflow.steps if agents and len(flow.live) < len(analysis.workflow.steps) else ()
+    memories = [step for step in steps if any(slot.purpose == "conversation" for slot in step.items.slots)]
+    is_served = any(flow.host(step.name) in analysis.models for step in memories)
+    if agents.first and not is_served and (memory := next((step for step in memories if not step.disabled), None)):
+        yield memory, agents.first
+
+
 def _asks_in_words(analysis: Analysis, start: Step, agent: Step) -> bool:
     """A form may only bring a file, which a model is shown by itself. A webhook may be a mere start button."""
     flow = analysis.flow
     if any(tool.items.reads for tool in flow.unit[agent.name] & flow.tools):
         return False
     if start.trigger and start.trigger.kind == "webhook":
-        return start.trigger.method != "GET" and bool(flow.after[agent.name] & analysis.role("respond"))
+        answers = analysis.role("respond") | harm.messages(analysis).where(harm.address_reads)
+        return start.trigger.method != "GET" and bool(flow.after[agent.name] & answers)
     return start in analysis.triggers("chat") or not start.items.output.files
 
 

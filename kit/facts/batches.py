@@ -38,12 +38,13 @@ def _many(analysis: Analysis, step: Step) -> Count | None:
     return count if count.size == "many" and not step.items.once else None
 
 
-def _paired_list(analysis: Analysis, step: Step) -> Count | None:
-    """The list whose current item a write reads by name, which shows that it runs for each."""
-    if step not in analysis.writes or step.items.once or not analysis.items.together(step.name):
+def _named_list(analysis: Analysis, step: Step) -> Count | None:
+    """The list whose current item a write reads by name, or whose first a program does, as if each had its own run."""
+    if not (step in analysis.writes or step.code) or step.items.once or not analysis.items.together(step.name):
         return None
-    counts = (analysis.items.counts.made(read.step) for read in step.items.reads if read.step and read.paired)
-    lists = (count for count in counts if count.size == "many")
+    scope = "first" if step.code else "item"
+    counts = (analysis.items.counts.made(read.step) for read in step.items.reads if read.step and read.scope == scope)
+    lists = (count for count in counts if count.size == "many" and not (step.code and count.of in analysis.acting))
     return next((c for c in lists if not analysis.flow.between(c.of, step.name) & analysis.role("loop")), None)
 
 
@@ -51,15 +52,15 @@ def _at_times_many(analysis: Analysis, step: Step) -> Count | None:
     """The list that a step is given in some runs: all that a poll found, or what a program makes on one of its ways."""
     if analysis.items.counts.given(step.name).size != "unknown":
         return _many(analysis, step)
-    if paired := _paired_list(analysis, step):
-        return paired
+    if named := _named_list(analysis, step):
+        return named
     maker = analysis.items.batch_from(step.name)
     loops = maker and analysis.flow.between(maker.name, step.name) & analysis.role("loop")
     if maker is None or (loops and (step in analysis.items.in_loop or not maker.trigger)):
         return None
     of_round = maker in analysis.items.in_loop and any(read.scope == "all" and read.step for read in maker.items.reads)
     maps = maker.code and maker.code.program.count == "many" and not (step.items.once or of_round)
-    feeds_write = analysis.flow.after[step.name] & analysis.writes
+    feeds_write = analysis.flow.after[step.name] & analysis.having("write", "unknown")
     return Count("many", maker.name) if feeds_write and (maps or maker in analysis.triggers("poll")) else None
 
 
@@ -73,6 +74,11 @@ def fed_one_by_one(analysis: Analysis, source: Step) -> StepSet:
     later -= flow.none.union(flow.after[step.name] for step in ending)
     hosts = (later - flow.helping).where(lambda step: analysis.items.list_for(step.name) is source)
     return flow.none.union(flow.unit[step.name] for step in hosts if not step.items.once)
+
+
+def _takes_current(step: Step) -> bool:
+    """Whether a program that runs once for all its items is written as if it ran for each."""
+    return step.code is not None and step.code.program.takes_current and step.code.program.count == "one"
 
 
 def _firsts(step: Step) -> list[Ref]:
@@ -116,7 +122,11 @@ def _differs_by_item(analysis: Analysis, step: Step, read: Ref, source: str) -> 
     return analysis.lineage.follows_item(step, analysis.flow.after[source], [replace(read, scope="item")])
 
 
-def _sees_the_rest(step: Step, since: StepSet) -> bool:
+def _sees_the_rest(analysis: Analysis, step: Step, source: str) -> bool:
+    """A list that is fetched the same for every item holds none of theirs."""
+    since = analysis.flow.after[source].where(
+        lambda each: each.name == source or each not in analysis.having("read") or each.items.reads
+    )
     reads = [read for read in step.items.reads if read.step is None or read.step in since]
     gathers = step.code is not None and step.code.program.count != "each"
     goes_through = gathers and any(read.scope == "item" and read.step is None for read in reads)
@@ -146,9 +156,8 @@ def first_only(analysis: Analysis) -> Iterator[tuple[Step, Count]]:
             continue
         if not (count := _at_times_many(analysis, step)):
             continue
-        if _sees_the_rest(step, analysis.flow.after[count.of]) or _is_sorted(analysis, count.of, step):
-            continue
-        if _leads_with_one(analysis, count.of):
+        may_want_first = _is_sorted(analysis, count.of, step) or _leads_with_one(analysis, count.of)
+        if _sees_the_rest(analysis, step, count.of) or (may_want_first and not _takes_current(step)):
             continue
         if any(_differs_by_item(analysis, step, read, count.of) for read in firsts) and not _only_gates(analysis, step):
             yield step, count

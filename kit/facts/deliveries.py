@@ -148,6 +148,29 @@ def refuses_calls(analysis: Analysis, start: Step) -> bool:
     return replies != (trigger.reply == "by-step") or (replies and takes_none)
 
 
+def posted_to_in_vain(analysis: Analysis) -> StepSet:
+    """The webhooks that take only GET, though steps read their body and nothing of their query.
+
+    The owners' own workflows can send a body with a GET, and a webhook that returns a result may well serve those.
+    """
+
+    def reads_only_body(start: Step) -> bool:
+        parts = {path[0] for path in analysis.lineage.input_fields(start)}
+        return analysis.engine.payload_field in parts and analysis.engine.query_field not in parts
+
+    def is_called_by_owners(start: Step) -> bool:
+        requests = (step.call for each in analysis.library.members for step in each.workflow.steps if step.call)
+        return any(start.trigger and each.method == "GET" and start.trigger.path in each.path for each in requests)
+
+    def takes_events_by_get(start: Step) -> bool:
+        return start.trigger is not None and (start.trigger.method, start.trigger.reply) == ("GET", "at-once")
+
+    starts = analysis.role("trigger") - analysis.triggers("manual", "error")
+    only_webhook = starts & analysis.triggers("webhook") if len(starts) == 1 else analysis.flow.none
+    suspects = only_webhook.where(takes_events_by_get).where(reads_only_body)
+    return suspects - suspects.where(is_called_by_owners)
+
+
 def _may_be_replied_to(step: Step) -> bool:
     if step.trigger:
         return step.trigger.kind in ("webhook", "form", "chat", "unknown")

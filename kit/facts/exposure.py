@@ -15,6 +15,7 @@ from kit.knowledge.vocabulary import suggests
 from kit.model import Step, StepSet, TriggerKind
 from kit.model.evaluate import ORDERS
 from kit.model.expr import Expr, Ref, refs, walk
+from kit.syntax.sql import query
 
 
 def tests_in(step: Step) -> list[Expr]:
@@ -137,7 +138,13 @@ def verified(analysis: Analysis) -> StepSet:
 
 
 def _costly(analysis: Analysis) -> StepSet:
-    return analysis.having("write", "metered")
+    return analysis.having("write", "metered") | runs_own_statements(analysis)
+
+
+def runs_own_statements(analysis: Analysis) -> StepSet:
+    """The steps whose SQL or command could not be judged. Whatever they do, it is with the owners' own access."""
+    is_shell = analysis.role("code").where(lambda step: step.code and step.code.language == "shell")
+    return analysis.having("unknown").where(lambda step: step.sql or step in is_shell) - analysis.flow.helping
 
 
 @fact
@@ -164,23 +171,44 @@ def open_doors(analysis: Analysis, *kinds: TriggerKind) -> dict[str, StepSet]:
     return {name: reach for name, reach in doors.items() if reach & costly}
 
 
+def _holds_people(analysis: Analysis, lookup: Step, reply: Step) -> bool:
+    """Whether a look-up's rows are people's, by their table, their columns or the fields that a reply is made from."""
+    flow, lineage, effect = analysis.flow, analysis.lineage, analysis.effects[lookup.name]
+    if effect.family != "database":
+        return analysis.has(lookup, "personal")
+    columns = (query(lookup.sql).columns or ()) if lookup.sql else ()
+    names = columns or (lookup.operation.place or effect.target,)
+    if not any(read.path for read in reply.items.reads) and suggests("personal" if columns else "people", *names):
+        return True
+    readers = (flow.between(lookup.name, reply.name) | flow.only[reply.name]) & lineage.users_of(lookup.name)
+    reads = ((step, read) for step in readers for read in step.items.reads if suggests("personal", *read.path[-1:]))
+    return any(lookup in lineage.behind_read(step.name, read) for step, read in reads)
+
+
+def _sent_back(analysis: Analysis, door: Step) -> Iterator[tuple[Step, StepSet]]:
+    """Each step that answers a webhook's caller, with the steps whose output is in that answer."""
+    flow, lineage = analysis.flow, analysis.lineage
+    later = flow.later(door.name) - flow.helping
+    if door.trigger and door.trigger.reply == "at-end":
+        for end in later.where(lambda step: not flow.out[step.name]):
+            is_reshaped = end.role in ("code", "transform", "aggregate")
+            yield end, lineage.uses(end.name) if is_reshaped else flow.only[end.name]
+    for reply in later & analysis.role("respond"):
+        yield reply, lineage.uses(reply.name) if reply.items.reads else lineage.given(reply.name)
+
+
+def _asks_for_proof(analysis: Analysis, door: Step, reply: Step) -> bool:
+    """A password or a token that the workflow reads may be checked by the look-up itself, as in a sign-in."""
+    return reply in _closed(analysis) or any(map(_names_proof, analysis.lineage.input_fields(door)))
+
+
 def disclosures(analysis: Analysis) -> Iterator[tuple[Step, Step, Step]]:
     """Each webhook that asks for no credentials, a look-up of people's details, and the reply that is made from it."""
-    flow, lineage = analysis.flow, analysis.lineage
-
-    def is_personal(lookup: Step, reply: Step) -> bool:
-        if analysis.effects[lookup.name].family != "database":
-            return analysis.has(lookup, "personal")
-        readers = (flow.between(lookup.name, reply.name) | flow.only[reply.name]) & lineage.users_of(lookup.name)
-        reads = ((step, read) for step in readers for read in step.items.reads if suggests("personal", *read.path[-1:]))
-        return any(lookup in lineage.behind_read(step.name, read) for step, read in reads)
-
-    doors = analysis.role("respond") and analysis.triggers("webhook")
+    doors = analysis.having("read") and analysis.triggers("webhook")
     for door in doors.where(lambda step: step.trigger and step.trigger.authenticated is False):
-        for reply in flow.after[door.name] & analysis.role("respond"):
-            sent = lineage.uses(reply.name) if reply.items.reads else lineage.given(reply.name)
-            for lookup in sent & analysis.having("read") & flow.after[door.name]:
-                if is_personal(lookup, reply) and reply not in _closed(analysis):
+        for reply, sent in () if refuses_calls(analysis, door) else _sent_back(analysis, door):
+            for lookup in sent & analysis.having("read") & analysis.flow.after[door.name]:
+                if _holds_people(analysis, lookup, reply) and not _asks_for_proof(analysis, door, reply):
                     yield door, lookup, reply
 
 

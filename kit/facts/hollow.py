@@ -32,6 +32,11 @@ class Hollow(Struct, frozen=True):
 def _kind(analysis: Analysis, step: Step) -> Literal["error", "empty"] | None:
     if step.role == "filter":
         return "empty" if step.items.always_output else None
+    if step.role in ("split", "code"):  # what a schedule fetches is often nothing
+        may_give_none = step.code is None or step.code.program.returns == "sometimes"
+        return (
+            "empty" if step.items.always_output and may_give_none and step in analysis.reached_by("schedule") else None
+        )
     if step.failure.on_error == "continue":
         return "error"
     gives_empty_item = step.items.always_output or analysis.engine.empty_search_goes_on
@@ -158,6 +163,11 @@ def _is_refused(analysis: Analysis, step: Step) -> bool:
     return kind in ("update", "delete") and bool(analysis.flow.error_edges(step.name))
 
 
+def _fetches_one(analysis: Analysis, step: Step) -> bool:
+    """Whether a read asks for one thing by its id, and fails the run without it."""
+    return step.failure.on_error == "stop" and not analysis.effects[step.name].may_be_empty
+
+
 def _hollow(analysis: Analysis, source: Step, kind: Literal["error", "empty"]) -> Hollow | None:
     if not analysis.flow.later(source.name) & (analysis.writes | analysis.role("respond") | _needing_file(analysis)):
         return None
@@ -165,6 +175,8 @@ def _hollow(analysis: Analysis, source: Step, kind: Literal["error", "empty"]) -
     ahead = _unchecked(analysis, source, passed) - analysis.flow.helping
     passing_on = analysis.role("respond") | harm.messages(analysis) if kind == "error" else analysis.flow.none
     candidates = ahead & (harm.business(analysis) | passing_on - analysis.on_failure)
+    if source.role in ("split", "code"):
+        candidates |= (ahead & analysis.having("read")).where(lambda step: _fetches_one(analysis, step))
     using = candidates.where(lambda step: not _is_refused(analysis, step) and _needs_result(analysis, step, source))
     if user := harm.worst(analysis, using) or using.first:
         return Hollow(source, kind, user, (analysis.flow.set_of(passed) & analysis.flow.upstream[user.name]).last)
@@ -203,7 +215,7 @@ def _is_one_detail(analysis: Analysis, hollow: Hollow) -> bool:
 def _lacks_only_its_target(analysis: Analysis, hollow: Hollow) -> bool:
     """Whether a change takes its record's id from the result, or a write only its address, and so goes nowhere."""
     user, kind = hollow.user, analysis.effects[hollow.user.name].kind
-    if hollow.kind == "no file":
+    if hollow.kind == "no file" or user not in analysis.writes | analysis.role("respond"):
         return False
     changes_row = kind == "update" and analysis.effects[user.name].family == "database"
     if changes_row and hollow.kind == "empty" and hollow.source.items.always_output and not hollow.test:
@@ -243,7 +255,8 @@ def both_outputs(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
 @fact
 def hollow_items(analysis: Analysis) -> dict[str, Hollow]:
     """By the step that hands such an item on."""
-    sources = (analysis.having("read", "metered") | analysis.role("filter")) - analysis.flow.helping
+    sifting = analysis.role("filter", "split", "code").where(lambda step: step.items.always_output)
+    sources = (analysis.having("read", "metered") | sifting) - analysis.flow.helping
     if not analysis.engine.empty_search_goes_on:
         sources = sources.of([step for step in sources if step.items.always_output or step.failure.on_error != "stop"])
     found = (_hollow(analysis, step, kind) for step in sources if (kind := _kind(analysis, step)))

@@ -73,6 +73,8 @@ def is_side_work(analysis: Analysis, step: Step) -> bool:
     is_small = analysis.effects[step.name].family == "database" or harm.is_chat_message(analysis, step)
     if step.failure.on_error == "route" or not is_small or step in bookkeeping(analysis):
         return False
-    in_same_runs = flow.must_precede(step.name) | flow.later(step.name) | flow.alongside[step.name]
+    in_same_runs = flow.must_precede(step.name) | flow.alongside[step.name]
+    if step not in harm.messages(analysis):  # a write after a message mostly records it as sent
+        in_same_runs |= flow.later(step.name)
     loud = (in_same_runs & harm.business(analysis)).where(lambda each: not failure.goes_on(each))
     return bool(loud) and not loud & harm.binding(analysis) and not _marks_as_done(analysis, step)

@@ -234,6 +234,8 @@ class _Search:
         prose = _is_prose(path) or (trail.prose and not suggests("identifier", *path[-1:]))
         for source in analysis.lineage.sources(trail.name, read):
             step = source.step
+            if step.code and suggests("any_id", *path[-1:]) and step in exposure.verified(analysis):
+                continue  # an id that a program takes from what it has verified
             if source.value or (step.role == "split" and path):
                 value = _narrowed(source.value, source.rest) if source.value else ref(*path)
                 if step.code and _is_prose(path) and value.op == "opaque" and not _may_escape(step.code.program):
@@ -320,7 +322,7 @@ def outsider(words: Words) -> Words | None:
     return words if words.author in ("stranger", "sender") else words.prompted_by
 
 
-def _writes_freely(analysis: Analysis, step: Step) -> bool:
+def writes_freely(analysis: Analysis, step: Step) -> bool:
     """Whether a step is a model that nothing holds to JSON. What a plain request asks of one is not known."""
     if step.model is None or step.call or step not in analysis.models:
         return False
@@ -333,7 +335,7 @@ def parsed_answer(analysis: Analysis, step: Step) -> Step | None:
     for call in reach.uncaught if reach else ():
         if call.args and call.args[0].op == "ref" and suggests("parses_json", str(call.value)):
             for source in analysis.lineage.sources(step.name, call.args[0].value):
-                if _writes_freely(analysis, source.step):
+                if writes_freely(analysis, source.step):
                     return source.step
     return None
 

@@ -133,7 +133,7 @@ def _same_value(analysis: Analysis, first: Step, read: Ref, second: Step, other:
     return not analysis.flow.between(first.name, second.name) & _changing_items(analysis)
 
 
-def _pinned(condition: Expr | None) -> tuple[Ref, list[str]] | None:
+def fixed_texts(condition: Expr | None) -> tuple[Ref, list[str]] | None:
     """The field that a condition lets through only with one of some fixed texts, and those texts."""
     read, texts = None, []
     for test in () if condition is None else condition.args if condition.op == "or" else [condition]:
@@ -161,7 +161,7 @@ class Decided(Struct, frozen=True):
 
 def _outputs_for(analysis: Analysis, earlier: Step, way: int, step: Step) -> set[int] | None:
     """The outputs that a step takes for the values to which an earlier route is limited, if each is known."""
-    if not (pinned := _pinned(earlier.routes[way].when)):
+    if not (pinned := fixed_texts(earlier.routes[way].when)):
         return None
     read, texts = pinned
     same = {other for other in step.items.reads if _same_value(analysis, earlier, read, step, other)}
@@ -251,7 +251,7 @@ def _forms(path: tuple[str, ...]) -> Iterator[Form]:
 def _has_shown(analysis: Analysis, test: Step, form: Form, step: Step, read: Ref) -> bool:
     """Whether a test lets an item on to a step only if the field that the step reads has some form."""
     way = _way_to(analysis, test, step)
-    if way is None or not (pinned := _pinned(test.routes[way].when)) or form not in _forms(pinned[0].path):
+    if way is None or not (pinned := fixed_texts(test.routes[way].when)) or form not in _forms(pinned[0].path):
         return False
     sources = analysis.lineage.sources(step.name, Ref(form[0], read.step))
     return bool(sources) and sources == analysis.lineage.sources(test.name, Ref(form[0], pinned[0].step))
@@ -262,7 +262,7 @@ def ruled_out(analysis: Analysis) -> Iterator[tuple[Step, Ref, int]]:
     flow = analysis.flow
     testing = defaultdict[Form, StepSet](lambda: flow.none)
     for test in _exclusive_tests(analysis).where(lambda test: any(len(read.path) > 1 for read in reads_of(test))):
-        pinned = filter(None, (_pinned(route.when) for route in test.routes))
+        pinned = filter(None, (fixed_texts(route.when) for route in test.routes))
         for form in {form for read, _ in pinned for form in _forms(read.path)}:
             testing[form] |= flow.only[test.name]
     if not testing:

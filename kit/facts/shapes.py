@@ -93,7 +93,7 @@ class Shapes:
             shape = self.read(name, value.value)
             for field in value.value.path:
                 shape = shape and shape.at(field)
-        return shape if shape and shape.fields else ANYTHING
+        return shape if shape and (shape.fields or shape.choices) else ANYTHING
 
     def _set_by(self, step: Step, fields: Mapping[str, Expr]) -> ItemShape:
         named = dict.fromkeys(fields, ANYTHING)

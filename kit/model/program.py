@@ -49,12 +49,14 @@ class Program(Struct, frozen=True, kw_only=True):
     may_be_one: bool = False  # it makes a list on some paths, and a single item on others
     lists: Literal["never", "sometimes", "always"] = "never"  # whether code that runs for each item returns a list
     first_in_loop: bool = False  # in a loop over its items, it reads the first by the name for the current one
+    takes_current: bool = False  # it runs once for all its items, and reads the first by the name for the current one
     fields: Mapping[str, Expr] = {}  # PRIVATE; what it sets on the items that it hands on, with variables followed
     first_only: frozenset[str] = frozenset()  # PRIVATE; those of the fields that it sets on the first item alone
     keeps_fields: bool | None = None  # whether those items also hold what came in; None if they may hold anything
     files: Literal["none", "some", "unknown"] = "unknown"  # some: it builds items with a file, and others without
     tests: tuple[Expr, ...] = ()  # PRIVATE; the conditions under which it throws, returns early or drops an item
     drops: bool = False  # it may hand on fewer items than it is given, or none
+    returns: Literal["never", "sometimes", "always"] = "always"  # sometimes: on some way it plainly returns no items
     throws: bool = False
     if_none: IfNone | None = None
     memory: Memory | None = None

@@ -14,6 +14,8 @@ class ItemShape(Struct, frozen=True, eq=False, gc=False):
     fields: Mapping[str, "ItemShape"] = {}  # those that it may have
     open: bool = False  # it may have others too
     absent: frozenset[str] = frozenset()  # those that it certainly lacks, though it is open
+    is_object: bool = False  # it is an object or a list of them, whatever fields it has
+    choices: tuple[str, ...] = ()  # PRIVATE; the only texts that it can be, if there is such a list
     files: bool = False  # it may carry files
     over_input: bool = False  # of a step's output: it also holds the fields that came in
     of_query: bool = False  # of a step's output: its other fields are the columns that the step's SQL returns
@@ -42,15 +44,16 @@ class ItemShape(Struct, frozen=True, eq=False, gc=False):
 
 ANYTHING = ItemShape(open=True, files=True)
 TEXT = ItemShape()
+OBJECT = ItemShape(open=True, is_object=True)
 
 
 def shape_of(outline: Any) -> ItemShape:
-    """A shape from an outline: a list of names, a mapping of names to outlines, "text", or None for anything."""
+    """A shape from an outline: a list of names, a mapping of names to outlines, "text", "object" or None."""
     if isinstance(outline, list):
         return ItemShape(dict.fromkeys(outline, ANYTHING))
     if isinstance(outline, dict):
         return ItemShape({name: shape_of(inner) for name, inner in outline.items()})
-    return TEXT if outline == "text" else ANYTHING
+    return {"text": TEXT, "object": OBJECT}.get(outline, ANYTHING)
 
 
 def either(shapes: Iterable[ItemShape]) -> ItemShape:
@@ -64,7 +67,7 @@ def either(shapes: Iterable[ItemShape]) -> ItemShape:
     fields = {name: either([inner for shape in distinct if (inner := shape.at(name))]) for name in names}
     opened = [shape.absent for shape in distinct if shape.open]
     absent = frozenset.intersection(*opened).difference(names) if opened else frozenset()
-    return ItemShape(fields, bool(opened), absent, any(shape.files for shape in distinct))
+    return ItemShape(fields, bool(opened), absent, files=any(shape.files for shape in distinct))
 
 
 Purpose = Literal[
@@ -75,6 +78,7 @@ Purpose = Literal[
     "shell",  # pasted into a command
     "formula",  # pasted into a store's search formula
     "json",  # pasted between quotes in JSON that is built by hand
+    "document",  # it must be JSON as a whole
     "markdown",  # sent to a service that refuses a message whose Markdown does not parse
     "host",  # it decides where a request goes
     "path",  # it decides which file of the machine is read or written

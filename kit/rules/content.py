@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from kit.base.words import count, names, quoted
-from kit.facts.agents import idle_tools
+from kit.facts.agents import idle_memories, idle_tools
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended, unknown_here
 from kit.facts.idle import fruitless, idle_triggers, idle_writes, stores_nothing, stray_tools
@@ -72,6 +72,7 @@ def not_reviewed(analysis: Analysis) -> Iterator[Hit]:
     "unreachable-step",
     repair="Connect {step} where it belongs. If it is left over, delete it or switch it off.",
     tool="Connect {step} to the agent's input for tools, and leave it switched on.",
+    memory="Connect {step} to the agent's input for memory. If it is left over, delete it.",
     off="Switch {step} on again. If its route is no longer needed, switch that off at its start.",
     done_when="Every write that is switched on can be reached from a trigger.",
 )
@@ -85,7 +86,8 @@ def unreachable(analysis: Analysis) -> Iterator[Hit]:
     warning. Otherwise it is taken for a leftover, and is a plain note. So is one whose place a write of the same kind
     has taken, one whose trigger is switched off beside one that works, a chat's memory, and a statement that sets a
     table up. In a workflow that is on, a route whose only store is off is a warning. So is a tool that is wired into
-    its agent as an ordinary step, and an agent's only tool if that is unwired or off.
+    its agent as an ordinary step, an agent's only tool if that is unwired or off, and its only memory if that is
+    unwired.
     """
     for step in analysis.flow.every - analysis.enabled if analysis.workflow.active else ():
         if stores_nothing(analysis, step) and step in unattended(analysis):
@@ -98,6 +100,11 @@ def unreachable(analysis: Analysis) -> Iterator[Hit]:
         text = f"{quoted(tool.name)} is {'switched off' if tool.disabled else 'wired to nothing'}, and "
         text += f"{quoted(agent.name)} has no other tool. It answers without what that would find or do."
         yield Hit(tool.name, "warning", text, confidence="medium", variant="tool", anywhere=True)
+    for memory, agent in idle_memories(analysis) if analysis.workflow.active else ():
+        text = (
+            f"{quoted(memory.name)} is not wired into {quoted(agent.name)}, which forgets each turn of a conversation."
+        )
+        yield Hit(memory.name, "warning", text, confidence="medium", variant="memory", anywhere=True)
     idle = idle_writes(analysis)
     if steps := [*idle.meant, *idle.tied_in, *idle.left_over]:
         text = f"No working trigger leads to {names(steps)}, so {'they never run' if steps[1:] else 'it never runs'}."

@@ -15,6 +15,7 @@ from kit.facts.exposure import (
     open_doors,
     owners_left_to_model,
     paying,
+    runs_own_statements,
 )
 from kit.facts.harm import Level
 from kit.facts.origins import Words
@@ -259,6 +260,14 @@ def _unauthenticated_hit(analysis: Analysis, door: str, step: Step, reach: StepS
     )
 
 
+def _fed_statement(analysis: Analysis, door: str, reach: StepSet) -> Step | None:
+    """SQL or a command of unknown effect that takes the data of a caller who needs only to guess the path."""
+    if _has_random_path(analysis.workflow[door]):
+        return None
+    computed = (reach & runs_own_statements(analysis)).where(lambda step: step.items.computed)
+    return computed.where(lambda step: _takes_request(analysis, door, step)).first
+
+
 def _sent_to_list(analysis: Analysis, reach: StepSet) -> Step | None:
     """A message to outsiders that goes out for each item of a list, with nobody asked first."""
     items = analysis.items
@@ -283,11 +292,18 @@ def unauthenticated(analysis: Analysis) -> Iterator[Hit]:
     needs the first and the last, and nothing excuses money, access, a public post or a tool server. Any message is a
     warning if the caller chooses recipient and text, and so is a notice to the team whose text comes in by a path that
     is not random. A form is meant to be open, unless it sends messages to a whole list. A webhook whose path is not
-    random counts too if it replies with people's stored details.
+    random counts too if it replies with people's stored details, or hands the caller's data to SQL or a command whose
+    effect is unknown.
     """
     for door, reach in open_doors(analysis, "webhook").items():
-        if (step := _most_abusable(analysis, reach)) and not _paid(analysis, door, reach):
+        if _paid(analysis, door, reach):
+            continue
+        if step := _most_abusable(analysis, reach):
             yield _unauthenticated_hit(analysis, door, step, reach)
+        elif step := _fed_statement(analysis, door, reach):
+            text = f"{quoted(door)} checks no token or signature. Whoever has the address can have "
+            text += f"{quoted(step.name)} run its {'SQL' if step.sql else 'command'} with data of their choosing."
+            yield Hit(door, "warning", text, analysis.flow.path(door, step.name), "medium")
     for webhook, lookup, reply in disclosures(analysis):
         if not _has_random_path(webhook) and webhook.name not in open_doors(analysis, "webhook"):
             text = f"{quoted(webhook.name)} checks no token or signature. Whoever has the address gets people's "

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kit.base.words import quoted
-from kit.facts import exposure, origins
+from kit.facts import exposure, markup, origins
 from kit.facts.analysis import Analysis
 from kit.facts.origins import Words
 from kit.facts.stores import place
@@ -207,42 +207,29 @@ def unescaped_json(analysis: Analysis) -> Iterator[Hit]:
         yield Hit(step.name, "warning" if free else "note", text, path, confidence, also, open_question=not free)
 
 
-def _is_raw_answer(analysis: Analysis, step: Step, words: Words) -> bool:
-    """Whether text is all that a model writes, other than a transcript, with no program on the way to tidy it."""
-    model = words.step
-    if words.author != "model" or words.analysis is not analysis:
-        return False
-    is_whole = not words.path or suggests("answer", words.path[-1])
-    is_speech = suggests("speech", model.operation.name or "", model.call.path if model.call else "")
-    return is_whole and not is_speech and not analysis.flow.between(model.name, step.name) & analysis.role("code")
-
-
 @rule(
     "unescaped-markdown",
     repair="Have {step} send the text as HTML with its signs escaped, or take the marks out of it first.",
     done_when="Text with one underscore and one asterisk in it is delivered by {step}.",
 )
 def unescaped_markdown(analysis: Analysis) -> Iterator[Hit]:
-    """A model's answer is sent to Telegram as Markdown.
+    """Text with stray marks is sent to Telegram as Markdown.
 
-    Telegram refuses a message with an unpaired `_`, `*`, `[` or backtick, as in a mail address or a list of points, and
-    n8n sends Markdown unless it is given another parse mode. An answer that goes through a replacement or a program is
-    left alone, and so are a transcript, a single field of an answer and a step with an error route. There is one
-    finding for each workflow.
+    Telegram refuses a message with an unpaired `_`, `*`, `[` or backtick, and n8n sends Markdown unless it is given
+    another parse mode. Such marks are common in a model's answer, a file's name, a mail address, a user's name, an
+    error's text and a command's output. Text that goes through a replacement or stands in a code span is left alone,
+    and so are an answer that a program handles, a transcript, a single field of an answer and a step with an error
+    route. There is one finding for each workflow.
     """
-    sent = [
-        (step, slot, words)
-        for step, slot, found in _pasted(analysis, "markdown")
-        for words in found
-        if _is_raw_answer(analysis, step, words) and not analysis.flow.error_edges(step.name)
-    ]
-    for step, slot, words in sent[:1]:
+    sent = [each for each in markup.stray_marks(analysis) if not analysis.flow.error_edges(each.step.name)]
+    for each in sent[:1]:
+        what = f"what {quoted(each.model.name)} writes" if each.model else f"the raw text of {quoted(each.field)}"
         text = (
-            f"{setting_of(step, slot.setting)} is sent as Markdown, and holds what {quoted(words.step.name)} writes. "
+            f"{setting_of(each.step, each.setting)} is sent as Markdown, and holds {what}. "
             "With one unpaired “_” or “*” in it, Telegram refuses the message and it never arrives."
         )
-        also = list(dict.fromkeys(each[0].name for each in sent))
-        yield Hit(step.name, "warning", text, analysis.flow.path(words.step.name, step.name), "medium", also)
+        path = analysis.flow.path(each.model.name, each.step.name) if each.model else ()
+        yield Hit(each.step.name, "warning", text, path, "medium", [other.step.name for other in sent])
 
 
 def _is_conversation(words: Words) -> bool:

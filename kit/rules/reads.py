@@ -362,7 +362,7 @@ def _named(analysis: Analysis, step: Step) -> str:
 
 def _hollow_text(analysis: Analysis, each: hollow.Hollow) -> str:
     happens = "has no result it hands on an empty item" if each.kind == "empty" else "fails it hands on an error item"
-    if each.source.code:
+    if each.source.code and each.kind == "no file":
         happens = "takes one of its ways it builds an item with no file"
     start = f"When {quoted(each.source.name)} {happens}"
     user = _named(analysis, each.user)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from kit.base.words import names, quoted
 from kit.effects.steps import needs_post
-from kit.facts import deliveries, origins, routes, uses
+from kit.facts import deliveries, kinds, origins, routes, uses
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended
 from kit.facts.failure import answering
@@ -20,6 +20,7 @@ from kit.knowledge.vocabulary import suggests
 from kit.model import Flaw, Mistake, Severity, Step, StepSet
 from kit.model.expr import UNKNOWN, Expr, Ref, is_padded, refs, varies
 from kit.rules.base import SEVERITIES, Hit, rule
+from kit.rules.wording import setting_name
 
 HOUR = 3600
 WAKING_HOURS = range(7, 22)  # when a run is taken to start, if its hour is not known
@@ -82,6 +83,11 @@ def _by_cause(
     yield from sorted(hits, key=lambda hit: SEVERITIES.index(hit.severity))  # of two at one step, the first is kept
 
 
+def _flaw(rule: str, variant: Mistake, setting: str) -> Flaw:
+    """A mistake that shows only beside what other steps put out."""
+    return Flaw(rule, setting_name(setting) or "a setting", variant=variant, setting=setting)
+
+
 def _without_credential(analysis: Analysis) -> list[Found]:
     """The steps that lack a credential, unless credentials may have been taken out to share the workflow.
 
@@ -98,7 +104,9 @@ def _without_credential(analysis: Analysis) -> list[Found]:
 
 
 def _breaks(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
-    """A stand-in for an address has its own rule."""
+    """A stand-in for an address has its own rule. A last step need return nothing."""
+    if flaw.variant == "no_result":
+        return bool(analysis.flow.out[step.name])
     return flaw.variant not in ("no_address", "no_url") or all(f.rule != "placeholder-left-in" for f in step.flaws)
 
 
@@ -107,6 +115,7 @@ def _breaks(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
     needs=(),
     repair="Make the webhook's reply setting agree with its steps: answer by a reply step, or remove every such step.",
     form_reply="Have {step} answer by itself, and end the form with a page in place of any reply step.",
+    method="Set {step} to the method that its sender uses, which is mostly POST.",
     stray_reply="Take {step} out, or move it to the run that the webhook starts.",
     stray_page="Start the workflow with a form trigger, or take {step} out.",
     done_when="A test run passes {step}, and starts when it should.",
@@ -141,6 +150,9 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
         has_reply = deliveries.has_reply_step(analysis, form)
         why = "does not allow the reply step that follows it" if has_reply else "waits for a reply step, and has none"
         yield Hit(form.name, "error", f"{quoted(form.name)} {why}. The form fails to open.", variant="form_reply")
+    for start in deliveries.posted_to_in_vain(analysis):
+        text = f"{quoted(start.name)} listens only for GET, and its steps read a body. A sender that posts is refused."
+        yield Hit(start.name, "warning", text, confidence="medium", variant="method")
     if reply := (stray := deliveries.stray_replies(analysis)).first:
         text = f"{quoted(reply.name)} answers a webhook's caller, and no webhook leads to it. "
         text += "It fails whenever it is reached."
@@ -149,7 +161,10 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
     if page := (stray := deliveries.stray_pages(analysis)).first:
         text = f"{quoted(page.name)} shows a page of a form, and no form leads to it. It fails whenever it is reached."
         yield Hit(page.name, "error", text, also=stray.names, variant="stray_page")
-    if flawed := analysis.flaws("broken-setting") + _without_credential(analysis):
+    unparsed = [
+        (step, _flaw("broken-setting", "prose_as_json", name)) for step, name in kinds.answers_as_json(analysis)
+    ]
+    if flawed := analysis.flaws("broken-setting") + _without_credential(analysis) + unparsed:
         yield from _by_cause(analysis, flawed, _breaks)
 
 
@@ -191,7 +206,6 @@ def _garbles(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
 
 @rule(
     "garbled-value",
-    needs=["flaw"],
     repair="Correct the setting in {step}.",
     done_when="A test run shows the intended value leaving {step}.",
     **mistakes.repairs("garbled-value"),
@@ -216,7 +230,10 @@ def garbled(analysis: Analysis) -> Iterator[Hit]:
     that is started by hand, if a call or a caller may get the value. A blanked column may be meant, and a setting that
     is not read often changes nothing: each is a note that rules out a plain go.
     """
-    return _by_cause(analysis, analysis.flaws("garbled-value"), _garbles)
+    pasted = [
+        (step, _flaw("garbled-value", "object_as_text", setting)) for step, setting in kinds.objects_in_text(analysis)
+    ]
+    return _by_cause(analysis, analysis.flaws("garbled-value") + pasted, _garbles)
 
 
 def _run_hours(analysis: Analysis, step: Step) -> Iterator[int]:

@@ -279,9 +279,16 @@ def _replies(analysis: Analysis, trigger: Step) -> list[tuple[Step, StepSet]]:
     return [(step, flow.may_precede(step.name) & reach) for step in first]
 
 
+def _is_long_pause(step: Step) -> bool:
+    """Whether a step waits for longer than any caller does."""
+    return step.role == "wait" and step.wait is not None and (step.wait.seconds or 0) > SLOW_TIMEOUT
+
+
 def _delay(analysis: Analysis, slow: StepSet, calls: StepSet) -> tuple[Step, str] | None:
     """The step that keeps the sender waiting, and what the wait is for."""
-    if not (first := slow.first or (calls.first if len(calls) > MOST_CALLS else None)):
+    if not (
+        first := slow.where(_is_long_pause).first or slow.first or (calls.first if len(calls) > MOST_CALLS else None)
+    ):
         return None
     step = analysis.workflow[analysis.flow.host(first.name)]
     if not slow:
@@ -331,7 +338,10 @@ def _late_hit(analysis: Analysis, trigger: Step) -> Hit | None:
             is_likely = bool(_tries_again(analysis, trigger) and (before & slow or deadline))
             sends_events = deliveries.sender(analysis, trigger).redelivers or _reads_event_id(analysis, trigger)
             unsure = is_likely and reply.role != "respond" and not (sends_events or analysis.workflow.declared)
-            severity: Severity = "warning" if is_likely and not unsure else "note"
+            outwaits = _is_long_pause(step)
+            severity: Severity = (
+                "warning" if (is_likely and not unsure) or (outwaits and reply.role == "respond") else "note"
+            )
             return Hit(at.name, severity, text, path, "medium", words={"slow": quoted(step.name)}, open_question=unsure)
     return None
 
@@ -351,7 +361,8 @@ def late_answer(analysis: Analysis) -> Iterator[Hit]:
     alone: one whose answer holds that result or depends on it, or who gets the last step's output at an open address
     and sends no event id. It is a note unless the sender is known to try again, logs in, signs or sends an event id.
     A mere row of calls is a note unless the sender's deadline is known. Where the answer is the last step's output, and
-    the sender only logs in, it is a note that rules out a plain go.
+    the sender only logs in, it is a note that rules out a plain go. A reply step after a pause of over a minute is a
+    warning whoever the sender is.
     """
     for trigger in deliveries.redelivering(analysis):
         if trigger.trigger and trigger.trigger.reply != "at-once" and (hit := _late_hit(analysis, trigger)):

@@ -29,7 +29,12 @@ def which(analysis: Analysis, step: Step) -> str:
     return f"{quoted(step.name)} ({analysis.effects[step.name].reason})"
 
 
-def setting_of(step: Step, setting: str) -> str:
-    """A setting by the last name in its path that says anything, as in: The “url” of “Fetch”."""
+def setting_name(setting: str) -> str:
+    """A setting by the last name in its path that says anything, if one does."""
     parts = [part for part in setting.split(".") if not part.isdecimal() and not suggests("any_setting", part)]
-    return f"The {quoted(parts[-1])} of {quoted(step.name)}" if parts else quoted(step.name)
+    return quoted(parts[-1]) if parts else ""
+
+
+def setting_of(step: Step, setting: str) -> str:
+    """A setting with its step, as in: The “url” of “Fetch”."""
+    return f"The {name} of {quoted(step.name)}" if (name := setting_name(setting)) else quoted(step.name)

@@ -166,7 +166,7 @@ def _map(trace: Trace, subject: Value, name: str, args: Args) -> Value | None:
     made = derived(trace, subject, name, [_each(trace, subject, args[0])[1]])
     if name == "flatMap":
         made.elements = [trace.element(made.elements[0])]
-        made.count = "unknown"
+        made.count = "many" if made.count == "many" else "unknown"
     return made
 
 

@@ -46,12 +46,14 @@ def _program(trace: Trace) -> Program:
         may_be_one=counts == {"one", "many"},
         lists=returns_lists,
         first_in_loop=trace.first_in_loop,
+        takes_current=trace.takes_current,
         fields=fields,
         first_only=first_only,
         keeps_fields=keeps,
         files=_files(trace, handed),
         tests=tuple(test for test in tests if test is not UNKNOWN),
         drops=(len(handed) < len(results) and not refused) or bool(losses) or any(each.drops for each in lists),
+        returns=_returns(trace, results, handed),
         throws=bool(trace.throws),
         if_none=_if_none(trace) if trace.questions else None,
         memory=_memory(trace, [*trace.questions, *fields.values()]) if trace.remembers else None,
@@ -102,6 +104,15 @@ def _if_none(trace: Trace) -> IfNone | None:
             items.step, {name: each if type(each) is Expr else UNKNOWN for name, each in content.fields.items()}
         )
     return None
+
+
+def _returns(
+    trace: Trace, results: Sequence[Value], handed: Sequence[Value]
+) -> Literal["never", "sometimes", "always"]:
+    """A program that only throws, or that gives an empty list on purpose, has said what it means."""
+    if handed:
+        return "sometimes" if len(handed) < len(results) else "always"
+    return "sometimes" if trace.throws or any(isinstance(result, Series) for result in results) else "never"
 
 
 def _lists(results: Sequence[Value]) -> Literal["never", "sometimes", "always"]:

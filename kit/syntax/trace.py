@@ -53,8 +53,8 @@ class Trace:
     __slots__ = (  # Python reads attributes more slowly from an object that has thirty, unless they are slots
         "_settling", "asked_executed", "bound", "calls", "catching", "changed_past_first", "changed_unseen", "changes",
         "data", "dialect", "first_in_loop", "functions", "locals", "methods", "modules", "names", "needs", "optional",
-        "outside", "path", "questions", "remembers", "returns", "scopes", "stores", "supplied", "throws", "unbound",
-        "uncaught", "work",
+        "outside", "path", "questions", "remembers", "returns", "scopes", "stores", "supplied", "takes_current",
+        "throws", "unbound", "uncaught", "work",
     )  # fmt: skip
 
     def __init__(self, dialect: Dialect, size: int) -> None:
@@ -75,6 +75,7 @@ class Trace:
         self.stores: list[tuple[str, bool, Expr, Path]] = []  # field, whether its key is fixed, value, where
         self.remembers = False
         self.first_in_loop = False  # for the dialect: the first item was read in a loop over them all
+        self.takes_current = False  # for the dialect: the first item was read by the name for the current one
         self.functions: list[Function] = []
         self.returns: list[tuple[Value, Path]] = []
         self.throws: list[Path] = []

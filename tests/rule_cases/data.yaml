@@ -150,6 +150,7 @@ hollow-item-written:
   - {name: past a test of the result, nodes: {T: *hook, Get: *get_or_not, Big: *is_big, Mail: *mail}}
   - {name: a deletion with no id that may fail, nodes: {T: *hook, Get: *get_or_not, Drop: [httpRequest 4.2, &drop_by_id {method: DELETE, url: "=https://till.example.com/v1/people/{{ $json.id }}"}, *carry_on]}}
   - {name: a deletion with no id, fires: note, nodes: {T: *hook, Get: *get_or_not, Drop: [httpRequest 4.2, *drop_by_id]}}
+  - {name: an idle poll's empty item, fires: warning, step: Split, nodes: {T: *daily, List: *get, Split: [splitOut, {fieldToSplitOut: messages}, {alwaysOutputData: true}], One: [httpRequest 4.2, {url: "=https://till.example.com/v1/messages/{{ $json.id }}"}], Add: *insert}}
 
 text-becomes-command:
   - {name: a form into SQL, fires: error, step: Save, nodes: {T: *open_form, Save: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO asks VALUES ('{{ $json.Name }}')"}]}}
@@ -181,6 +182,7 @@ text-becomes-command:
   - {name: a Mongo query, fires: warning, nodes: {T: *open_hook, Find: [mongoDb, {query: '={"key": "{{ $json.body.key }}"}'}]}}
   - {name: through a step that hands its item on, fires: error, nodes: {T: *open_hook, Note: executionData, Find: [postgres 2.5, {operation: executeQuery, query: "SELECT 1 FROM people WHERE email = '{{ $json.body.email }}'"}]}}
   - {name: JSON between apostrophes, fires: error, nodes: {T: *open_hook, Keep: [postgres 2.5, {operation: executeQuery, query: "=INSERT INTO events (data) VALUES ('{{ JSON.stringify($json.body) }}')"}]}}
+  - {name: a command in a program, fires: error, nodes: {T: *open_hook, Run: [code 2, {jsCode: "const { execSync } = require('child_process'); execSync(`fetch ${$json.body.url}`); return items"}]}}
 
 unescaped-json:
   - {name: a model's text, fires: warning, step: Post, nodes: {T: *hook, Write: *asked_agent, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"text": "{{ $json.output }}"}'}]}}
@@ -213,3 +215,39 @@ empty-lookup-ends-run:
   - {name: a program that also does nothing for no rows, at most: note, nodes: {T: *daily, Find: *find_by_mail, Say: [code 2, {jsCode: "if ($input.all().length === 0) return []; return [{json: {text: 'news'}}]"}], Tell: *slack}}
   - {name: a program's answer for no rows leads nowhere, nodes: {T: *daily, Find: *find_by_mail, Say: [code 2, {jsCode: "if ($input.all().length === 0) return [{json: {total: 0}}]; return [{json: {total: 500}}]"}], Big: *is_big, Tell: *slack}}
   - {name: new items are picked by the stored rows, fires: warning, step: Find, says: “Add” is not reached, nodes: {T: *hook, Find: *find_by_mail, New: [code 2, {jsCode: "const seen = $input.all().map(i => i.json.id); return $('T').all().filter(i => !seen.includes(i.json.body.id))"}], Add: [postgres 2.5, {operation: insert, table: people}]}}
+
+loop-dead-end:
+  - {name: code that returns no items on one way, fires: warning, nodes: {T: *daily, Rows: *rows, Loop: *loop, Tags: [code 2, {jsCode: "if (!$json.tags) return []; return $json.tags.map(id => ({json: {id}}))"}], Put: *put}, wiring: "T > Rows > Loop; Loop:1 > Tags > Put > Loop"}
+
+first-item-only:
+  - {name: code that is written for each item of a sorted list, fires: warning, step: Score, nodes: {T: *hook, List: [code 2, {jsCode: "return $json.body.entry.flatMap(e => e.leads).sort().map(lead => ({json: {mail: lead.mail}}))"}], Score: [code 2, {jsCode: "return [{json: {email: $json.mail}}]"}], Mail: *mail}}
+  - {name: the first of a sorted list by name, nodes: {T: *hook, List: [code 2, {jsCode: "return $json.body.leads.sort().map(lead => ({json: {mail: lead.mail}}))"}], Score: [code 2, {jsCode: "return [{json: {email: $input.first().json.mail}}]"}], Mail: *mail}}
+  - {name: the item that matches place 0, fires: warning, nodes: {T: *daily, Rows: *rows, Mail: [gmail 2.1, {sendTo: "={{ $json.email }}", message: "={{ $('Rows').itemMatching(0).json.text }}"}]}}
+
+unauthenticated-webhook:
+  - {name: a table of people as the last output, fires: warning, says: people's details, nodes: {T: [webhook 2, {path: list, responseMode: lastNode}], All: [postgres 2.5, {operation: select, table: students, returnAll: true}]}}
+  - {name: a sign-in, nodes: {T: [webhook 2, {httpMethod: POST, path: in, responseMode: lastNode}], Find: [postgres 2.5, {operation: select, table: users, where: {values: [{column: password, value: "={{ $json.body.password }}"}]}}]}}
+  - {name: a routine that is given the request, fires: warning, says: run its SQL, nodes: {T: *open_hook, Run: [postgres 2.5, {operation: executeQuery, query: "CALL clear_values($1)", options: {queryReplacement: "={{ [$json.body.email] }}"}}]}}
+
+late-acknowledgement:
+  - {name: a reply after half an hour, fires: warning, nodes: {T: [webhook 2, {httpMethod: POST, path: in, responseMode: responseNode}], Pause: [wait 1.1, {amount: 30, unit: minutes}], Reply: *ok}}
+
+unreachable-step:
+  - {name: a memory that is wired to nothing, active: true, fires: warning, step: Memory, nodes: {T: ai.chatTrigger 1.1, Agent: [ai.agent 2, {options: {systemMessage: Help}}], Model: [ai.lmChatOpenAi 1.2, {model: future-model}], Memory: ai.memoryBufferWindow 1.3}, wiring: "T > Agent; Model =ai_languageModel> Agent"}
+
+garbled-value:
+  - {name: a request's body inside a text, fires: warning, says: object Object, nodes: {T: *hook, Mail: [gmail 2.1, {sendTo: a@example.com, message: "=It says {{ $json.body }}"}]}}
+  - {name: a request's body as JSON inside a text, nodes: {T: *hook, Mail: [gmail 2.1, {sendTo: a@example.com, message: "=It says {{ JSON.stringify($json.body) }}"}]}}
+  - {name: gathered items inside a prompt, fires: warning, nodes: {T: *daily, Rows: *rows, All: [aggregate, {aggregate: aggregateAllItemData}], Ask: [ai.openAi 1.8, {modelId: m, messages: {values: [{content: "=Sum up {{ $json.data }}"}]}}]}}
+
+broken-setting:
+  - {name: an agent's prose as a JSON reply, fires: warning, step: Reply, nodes: {T: *hook_by_step, Agent: [ai.agent 2, {promptType: define, text: "={{ $json.body.text }}"}], Reply: &answer_as_json [respondToWebhook 1.1, {respondWith: json, responseBody: "={{ $json.output }}"}]}}
+  - {name: an agent that is asked for JSON, nodes: {T: *hook_by_step, Agent: [ai.agent 2, {promptType: define, text: "=Answer in JSON: {{ $json.body.text }}"}], Reply: *answer_as_json}}
+
+dead-branch:
+  - {name: a choice that the form does not offer, fires: warning, nodes: {T: &plan_form [formTrigger 2.2, {formFields: {values: [{fieldLabel: Plan, fieldType: dropdown, fieldOptions: {values: [{option: Basic.}, {option: Full}]}}]}}], If: [if, {conditions: {string: [{value1: "={{ $json.Plan }}", value2: Basic}]}}], Add: *insert}}
+  - {name: a choice that the form offers, nodes: {T: *plan_form, If: [if, {conditions: {string: [{value1: "={{ $json.Plan }}", value2: Full}]}}], Add: *insert}}
+
+unescaped-markdown:
+  - {name: an error's text, fires: warning, nodes: {T: errorTrigger, Tell: [telegram 1.2, {chatId: "1", text: "=Failed: {{ $json.execution.error.message }}"}]}}
+  - {name: an error's text in a code span, nodes: {T: errorTrigger, Tell: [telegram 1.2, {chatId: "1", text: "=Failed: `{{ $json.execution.error.message }}`"}]}}

@@ -34,7 +34,7 @@ swallowed-error:
   - {name: a fetch by id, nodes: {T: *called, Get: [httpRequest 4.2, {url: "=https://a.example.com/v1/visits/{{ $json.id }}"}, {<<: *carry_on, alwaysOutputData: true}], Any: *has_id, Some: set 3.4, None: set 3.4}, wiring: "T > Get > Any > Some; Any:1 > None"}
   - {name: a fixed success is built for the caller, fires: warning, nodes: {T: *hook_by_step, Put: [httpRequest 4.2, *put_settings, *carry_on], Sum: [code 2, {jsCode: "return [{json: {success: true, id: $json.id}}]"}], Answer: respondToWebhook 1.1}}
   - {name: one moment please, fires: note, nodes: {T: *hook, Hold: &hold_on [whatsApp, {operation: send, recipientPhoneNumber: "={{ $('T').item.json.body.to }}", textBody: One moment}, *carry_on], Get: *get, Answer: [whatsApp, {operation: send, recipientPhoneNumber: "={{ $('T').item.json.body.to }}", textBody: "={{ $json.total }}"}]}}
-  - {name: fixed words are all that is sent, fires: note, nodes: {T: *hook, Hold: *hold_on, Save: *insert}}
+  - {name: fixed words are all that is sent, fires: warning, nodes: {T: *hook, Hold: *hold_on, Save: *insert}}
   - {name: the caller is told of the failure, nodes: {T: *called, Order: [httpRequest 4.2, *order_settings, *route], Sorry: [set 3.4, {assignments: {assignments: [{name: response, value: It failed}]}}]}, wiring: "T > Order; Order:1 > Sorry"}
 no-failure-alert:
   - {name: nightly, fires: note, nodes: {T: *daily, Rows: *rows, Put: *put}}

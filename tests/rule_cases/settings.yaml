@@ -138,6 +138,16 @@ broken-setting:
   - {name: a reply after the error trigger, fires: warning, nodes: {T: *hook, Failed: errorTrigger, Ok: *ok}, wiring: Failed > Ok}
   - {name: a reply that a parked webhook leads to, nodes: {T: *daily, Hook: [webhook 2, {path: in}, {disabled: true}], Get: *get, Ok: *ok}, wiring: T > Get > Ok; Hook > Get}
   - {name: the first version of the reply does not mind, nodes: {T: *daily, Ok: respondToWebhook}}
+  - {name: a body behind a GET, fires: warning, says: only for GET, nodes: {T: [webhook 2, {path: in}], Mail: [gmail 2.1, {sendTo: "={{ $json.body.email }}", subject: Hi, message: Hi}]}}
+  - {name: a query behind a GET, nodes: {T: [webhook 2, {path: in}], Mail: [gmail 2.1, {sendTo: "={{ $json.query.email }}", subject: Hi, message: Hi}]}}
+  - {name: a fixed value among parameters, fires: error, says: too few, nodes: {T: *daily, Log: [postgres 2.5, {operation: executeQuery, query: &two_values "INSERT INTO log VALUES ($1, $2)", options: {queryReplacement: "={{ $now }},logout"}}]}}
+  - {name: a fixed value among parameters in an older version, nodes: {T: *daily, Log: [postgres 2.4, {operation: executeQuery, query: *two_values, options: {queryReplacement: "={{ $now }},logout"}}]}}
+  - {name: a comma before FROM, fires: error, nodes: {T: *daily, Find: [postgres 2.5, {operation: executeQuery, query: "SELECT id, name, FROM people"}]}}
+  - {name: a comma before a quoted name or in a text, nodes: {T: *daily, Find: [postgres 2.5, {operation: executeQuery, query: "SELECT id, 'a, from b' FROM people -- id, from"}]}}
+  - {name: code that returns nothing, fires: warning, nodes: {T: *daily, Run: [code 2, {jsCode: "const all = $input.all(); return"}], Add: *insert}}
+  - {name: last code that returns nothing, nodes: {T: *daily, Run: [code 2, {jsCode: "console.log($input.all())"}]}}
+  - {name: a bare word as a comparison, fires: warning, nodes: {T: *daily, If: [if 2, {conditions: {conditions: [{leftValue: "={{ $json.a }}", operator: equals, rightValue: b}]}}], Add: *insert}}
+  - {name: values with no column, fires: error, nodes: {T: *daily, Add: [supabase, {tableId: log, fieldsUi: {fieldValues: [{fieldName: a, fieldValue: b}]}}]}}
 
 garbled-value:
   - {name: the first item in a loop over all, fires: warning, says: always the first, nodes: {T: *daily, Do: [code 2, {jsCode: "let t = ''; for (const i of $input.all()) t += $json.name; return [{json: {t}}]"}], Keep: *insert}}
@@ -252,6 +262,8 @@ garbled-value:
   - {name: a GET that should create, fires: warning, nodes: {T: *daily, Create order: [httpRequest 4.2, {<<: *json_post, method: GET, jsonBody: '{"id": 1}'}]}}
   - {name: a GET that lists, nodes: {T: *daily, Get orders: [httpRequest 4.2, {<<: *json_post, method: GET, jsonBody: '{"id": 1}'}]}}
   - {name: a service that acts on a GET, nodes: {T: *daily, Send: [httpRequest 4.2, {<<: *json_post, method: GET, url: "https://api.telegram.org/bot/sendMessage", jsonBody: '{"text": "a"}'}]}}
+  - {name: run data under a name that is not read, fires: warning, says: nowhere else, nodes: {T: *daily, Post: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/notes", bodyParametersUi: {text: "={{ $json.text }}"}}]}}
+  - {name: a webhook's method under another name, fires: warning, nodes: {T: [webhook 2, {path: in, method: POST}], Add: *insert}}
 
 wrong-date:
   - {name: only on a past day, fires: note, says: fixed day, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $now.toFormat('dd/MM/yyyy') }}", rightValue: 03/05/2025, operator: *text_equals}]}}], Pay: *charge}}

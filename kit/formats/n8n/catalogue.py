@@ -119,6 +119,7 @@ class NodeTypes(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     request_parts: dict[str, tuple[str, ...]]
     also_required: dict[str, list[Need]]
     harmless_extras: frozenset[str]
+    misnamed: dict[str, dict[str, str]]
     strict_modes: frozenset[str]
     comparisons: Comparisons
     code_languages: frozenset[str]

@@ -114,6 +114,7 @@ class Output(Thing):
     def get(self, trace: Trace, name: str) -> Value:
         match name:
             case "item":
+                trace.takes_current |= self.step is None and trace.dialect is ALL_ITEMS
                 return self.item(trace, self.scope)
             case "json" | "binary":
                 return self.item(trace, self.scope).get(trace, name)
@@ -138,7 +139,9 @@ class Output(Thing):
             return _items(trace, self.step)
         if name in ("first", "last"):
             return self.item(trace, name)
-        return self.item(trace, "item") if name in ("itemMatching", "pairedItem") else None
+        if name in ("itemMatching", "pairedItem"):
+            return self.item(trace, "first" if args and key_name(args[0]) == "0" else "item")
+        return None
 
 
 class LoopContext(Thing):
@@ -246,6 +249,7 @@ def _item(trace: Trace) -> Value:
 
 def _first_json(trace: Trace) -> Value:
     """`$json` in code that runs once for all items. As a fallback, it may be meant."""
+    trace.takes_current |= not trace.optional
     if trace.path and not trace.optional and (items := trace.supplied.get("items")):
         trace.first_in_loop |= any(turn.fork.over is items for turn in trace.path)
     return _data(trace, None, "first")

@@ -8,7 +8,8 @@ from kit.formats.n8n.expressions import parse
 from kit.formats.n8n.node import Node
 from kit.formats.n8n.outputs import CHAT_FIELD_SINCE, file_settings, named_rows
 from kit.knowledge.vocabulary import suggests
-from kit.model.expr import Expr, Ref, lit, ref, refs
+from kit.model import Action, Code
+from kit.model.expr import Expr, Ref, lit, pieces, ref, refs
 from kit.model.shape import Slot
 
 
@@ -35,6 +36,16 @@ def _owners(node: Node) -> Iterator[Slot]:
     yield from (Slot(name, "owner", parse(value)) for name, value in named.items() if suggests("owner_key", name))
 
 
+def _outside_code(text: Expr) -> Iterator[Expr]:
+    """The computed parts of a Markdown text, less those in a code span or a link's address."""
+    before = ""
+    for part in pieces(text):
+        if part.op == "lit":
+            before += str(part.value)
+        elif not (before.count("`") % 2 or before.endswith("](")):
+            yield part
+
+
 def _marked_up(node: Node) -> Iterator[Slot]:
     """Telegram reads a new message as Markdown unless it is given another mode, and other text only if told to."""
     is_new = node.settings.get("operation") == "sendMessage"
@@ -42,7 +53,7 @@ def _marked_up(node: Node) -> Iterator[Slot]:
     if mode in ("Markdown", "MarkdownV2"):
         for setting in (("text",), ("additionalFields", "caption")):
             if str(text := dig(node.given, *setting)).startswith("="):
-                yield Slot(setting[-1], "markdown", parse(text))
+                yield from (Slot(setting[-1], "markdown", part) for part in _outside_code(parse(text)))
 
 
 @lru_cache(maxsize=1024)
@@ -51,7 +62,14 @@ def _file_setting(kind: str, operation: str) -> str | None:
     return places.get(f"{kind}.*") or places.get(f"{kind}.{operation}")
 
 
-def implied_slots(node: Node) -> Iterator[Slot]:
+def _commands(code: Code) -> Iterator[Slot]:
+    """The computed parts of each command that a program hands to a shell."""
+    for call in code.program.reach.calls if code.program.reach else ():
+        if call.args and suggests("runs_shell", str(call.value)):
+            yield from (Slot("code", "shell", part) for part in pieces(call.args[0]) if part.op != "lit")
+
+
+def implied_slots(node: Node, action: Action | None) -> Iterator[Slot]:
     """A file's setting may also be an expression that gives the file itself, from anywhere."""
     if node.version >= CHAT_FIELD_SINCE.get(node.kind, 1e9) and node.settings.get("promptType", "auto") == "auto":
         yield Slot("promptType", "prompt", ref("chatInput"))
@@ -59,6 +77,10 @@ def implied_slots(node: Node) -> Iterator[Slot]:
         yield _conversation(node)
     if "$fromAI" in node.text and node.kind != "httpRequest":
         yield from _owners(node)
+    if isinstance(action, Code) and "child_process" in action.text:
+        yield from _commands(action)
+    if node.kind == "respondToWebhook" and node.settings.get("respondWith") == "json":
+        yield Slot("responseBody", "document", parse(node.given.get("responseBody")))
     if node.kind == "telegram":
         yield from _marked_up(node)
     setting = _file_setting(node.kind, str(node.settings.get("operation")))

@@ -177,7 +177,7 @@ def _asks_person(node: Node) -> bool:
 
 def _slots(node: Node, shape: Shape, computed: Computed | None) -> tuple[Slot, ...]:
     written = () if computed is None else slots("n8n", node.kind, shape.action, computed.parsed)
-    return (*written, *implied_slots(node))
+    return (*written, *implied_slots(node, shape.action))
 
 
 def _items(node: Node, shape: Shape, computed: Computed | None) -> ItemUse:

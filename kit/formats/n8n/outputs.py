@@ -15,7 +15,7 @@ from kit.formats.n8n.expressions import fixed
 from kit.formats.n8n.node import Node, Settings
 from kit.knowledge import table
 from kit.model import Call, Operation, Role
-from kit.model.shape import ANYTHING, TEXT, ItemShape, shape_of
+from kit.model.shape import ANYTHING, OBJECT, TEXT, ItemShape, shape_of
 
 NOTHING = ItemShape()
 NO_FILES = ItemShape(open=True)
@@ -66,12 +66,21 @@ def _named(names: list[Any], files: bool = False) -> ItemShape:
     return replace(shape_of(texts), files=files) if all(texts) else ANYTHING
 
 
+def _choices(row: Settings) -> ItemShape | None:
+    """A form's field in which one of some fixed texts is picked."""
+    texts = tuple(fixed(option.get("option")) for option in objects(dig(row, "fieldOptions", "values")))
+    picks_one = row.get("fieldType") in ("dropdown", "radio") and not row.get("multiselect")
+    return ItemShape(choices=texts) if picks_one and texts and all(texts) else None
+
+
 def _form(node: Node) -> ItemShape:
     rows = objects(dig(node.settings, "formFields", "values"))
     if not rows or node.settings.get("defineForm") == "json":
         return ANYTHING
     labels = [row[key] for row in rows for key in ("fieldLabel", "fieldName", "elementName") if row.get(key)]
-    return _named([*labels, *_known().form_extras], files=any(row.get("fieldType") == "file" for row in rows))
+    shape = _named([*labels, *_known().form_extras], files=any(row.get("fieldType") == "file" for row in rows))
+    lists = {str(row.get("fieldName") or row.get("fieldLabel")): choices for row in rows if (choices := _choices(row))}
+    return shape if shape.open else replace(shape, fields={**shape.fields, **lists})
 
 
 def _answer(node: Node) -> ItemShape:
@@ -95,7 +104,8 @@ def _inputs(node: Node) -> ItemShape:
 def _aggregate(node: Node) -> ItemShape:
     settings, files = node.settings, bool(dig(node.settings, "options", "includeBinaries"))
     if settings.get("aggregate") == "aggregateAllItemData":
-        return _named([settings.get("destinationFieldName", "data")], files)
+        name = fixed(settings.get("destinationFieldName", "data"))
+        return ItemShape({name: OBJECT}, files=files) if name else ANYTHING
     rows = objects(dig(settings, "fieldsToAggregate", "fieldToAggregate"))
     if rows and not any(row.get("fieldToAggregate") for row in rows):
         return ItemShape(files=files)
@@ -253,7 +263,9 @@ def _rows(node: Node) -> ItemShape | None:
 
 
 def _airtable(node: Node) -> ItemShape | None:
-    """Versions 2 and 2.1 lift a record's fields to the top of the item when they read it."""
+    """Versions 2 and 2.1 lift a record's fields to the top of the item when they read it, and not when they write."""
+    if node.version >= 2 and node.settings.get("operation") in ("create", "update", "upsert"):
+        return shape_of(["id", "createdTime", "fields"])
     is_flat = 2 <= node.version < 2.2 and node.settings.get("operation") in ("get", "search")
     return replace(ANYTHING, absent=frozenset({"fields"})) if is_flat else None
 

@@ -22,10 +22,11 @@ from kit.formats.n8n.node import Node, Settings
 from kit.formats.shape import Shape
 from kit.formats.templates import texts
 from kit.model import Action, Call, Code, Flaw, Mistake, Sql, Trigger
-from kit.model.expr import is_padded
+from kit.model.expr import is_padded, pieces
 from kit.syntax import templates
 
-PARAMETER = rare(r"\$(?<![\w$].)[1-9]")
+PARAMETER = rare(r"\$(?<![\w$].)([1-9]\d?)")
+LAST_COMMA = rare(r",\s*+(?:\)|(?:from|where|select)\b)", re.I)
 QUOTED_OR_COMMENT = rare(r"""'[^']*+'?|"[^"]*+"?|`[^`]*+`?|--.*|/\*(?:[^*]++|\*(?!/))*+""")
 DEFINES_ROUTINE = rare(r"\$[a-z_]*\$|\b(?:prepare|function|procedure)\s", re.I)
 NEVER_TIMED = ("webhook", "manual", "form", "chat", "call", "error")  # kinds of trigger
@@ -41,19 +42,35 @@ def _misfire(expression: str) -> Mistake | None:
     return "never" if NUMERIC_CRON.fullmatch(expression) and cron_rate(expression) is None else None
 
 
-def _has_parameters(sql: Sql) -> bool:
-    """In a statement that defines a routine, numbers such as $1 are the routine's own."""
-    if not PARAMETER.search(sql.text):
-        return False
-    statement = QUOTED_OR_COMMENT.sub("", templates.blanked(sql.text))
-    return bool(PARAMETER.search(statement)) and not DEFINES_ROUTINE.search(statement)
+def _bare(sql: Sql) -> str:
+    """A statement with no comments, and a letter in place of each quoted or computed part."""
+    return QUOTED_OR_COMMENT.sub(lambda found: " " if found[0][0] in "-/" else "x", templates.blanked(sql.text, "x"))
+
+
+def _parameters(sql: Sql) -> int:
+    """How many it takes. In a statement that defines a routine, numbers such as $1 are the routine's own."""
+    if not PARAMETER.search(sql.text) or DEFINES_ROUTINE.search(statement := _bare(sql)):
+        return 0
+    return max(map(int, PARAMETER.findall(statement)), default=0)
+
+
+def _drops_fixed_text(given: str, needed: int) -> bool:
+    """Whether fixed values stand among expressions, of which there are too few without them."""
+    parts = pieces(parse(given))
+    computed = [part for part in parts if part.op != "lit"]
+    has_fixed = any(str(part.value).strip(", \n\r\t'\"") for part in parts if part.op == "lit")
+    return has_fixed and 0 < given.count(templates.OPEN) < needed and all(part.op != "list" for part in computed)
 
 
 def _in_query(node: Node, sql: Sql, shown: Settings) -> Iterator[Flaw]:
     """Before version 2.5, the Postgres node splits its parameters before it fills the values in."""
     given = dig(shown, "options", "queryReplacement")
-    if given in unset.BLANK and _has_parameters(sql):
+    if LAST_COMMA.search(sql.text) and LAST_COMMA.search(_bare(sql)):
+        yield flaw("sql_comma", ("query",), shown)
+    if given in unset.BLANK and _parameters(sql):
         yield flaw("no_parameters", ("query",), shown)
+    elif node.kind == "postgres" and node.version >= 2.5 and _drops_fixed_text(str(given), _parameters(sql)):
+        yield flaw("fixed_parameter", ("options", "queryReplacement"), shown)
     elif str(given).startswith("=") and (node.kind == "mySql" or node.version >= 2.5):
         yield flaw("split", ("options", "queryReplacement"), shown)
 
@@ -128,7 +145,8 @@ def _reaches_out(node: Node, shape: Shape) -> bool:
 def in_node(node: Node, shape: Shape, computed: Computed | None, known: Entry | None, has_year: bool) -> list[Flaw]:
     shown = catalogue.shown(node) if computed is None else computed.settings
     types = node_types()
-    found = _against_catalogue(node, known) if known and node.version in known.versions else []
+    is_listed = known and (node.version in known.versions or known.versions == [1])  # a lone version serves for any
+    found = _against_catalogue(node, known) if known and is_listed else []
     if shape.role in ("action", "approval"):
         if not shown.keys().isdisjoint(types.mail_addresses):
             found += unset.in_addresses(shown)

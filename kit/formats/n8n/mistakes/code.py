@@ -35,6 +35,8 @@ def in_javascript(node: Node, code: Code) -> Iterator[Flaw]:
         name = max((name for name in used if name not in offered), key=used.__getitem__)
         wording = quoted(name) if PLAIN_NAME.fullmatch(name.removeprefix("$")) else "a name"
         yield flaw_in("undefined", wording, "jsCode", grave=used[name])
+    if program.returns == "never" and node.kind == "code":
+        yield flaw_in("no_result", "its code", "jsCode")
     if program.first_in_loop and program.count == "one":  # code that gathers its items expects several
         yield flaw_in("first_in_loop", "its code", "jsCode")
     if programs.is_per_item(node):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import msgspec
 
@@ -9,8 +10,11 @@ from kit.formats.base import dig, objects
 from kit.formats.flaws.search import rare
 from kit.formats.flaws.values import flaw, flaw_in
 from kit.formats.n8n.catalogue import Entry, node_types
+from kit.formats.n8n.expressions import parse
 from kit.formats.n8n.node import Node, is_filled
+from kit.formats.templates import texts
 from kit.model import Flaw
+from kit.model.expr import refs
 
 OLD_SWITCH_OUTPUTS = 4
 NEW_TEST = re.compile(r'"(?:combinator|operator":\{(?:"name":"[^"]*+",)?"operation)":"(\w[^"]*+)')
@@ -18,10 +22,22 @@ OLD_TEST = rare(r'"(?:combineOperation|operation)":"(\w[^"]*+)')
 SCHEMA_WORDS = frozenset(("type", "properties", "items", "enum", "anyOf", "oneOf", "allOf", "$ref", "$schema"))
 
 
+def _fields_read(settings: Any) -> set[tuple[str, ...]]:
+    return {read.path for _, text in texts(settings) for read in refs(parse(text)) if read.path}
+
+
+def _is_lost(node: Node, name: str, known: Entry) -> bool:
+    """Whether an unread setting holds run data that no other has, or stands for one that is left on its default."""
+    if meant := node_types().misnamed.get(node.kind, {}).get(name):
+        return meant not in node.given and str(node.given[name]).upper() != "GET"
+    read = _fields_read({name: node.given[name]})
+    return bool(read and read - _fields_read({own: node.given[own] for own in known.names & node.given.keys()}))
+
+
 def unknown_settings(node: Node, known: Entry) -> Iterator[Flaw]:
     for name in sorted(node.given.keys() - known.names - node_types().harmless_extras):
         if is_filled(node.given[name]):
-            yield flaw("unknown_setting", (name,), node.given)
+            yield flaw("lost_setting" if _is_lost(node, name, known) else "unknown_setting", (name,), node.given)
 
 
 def unknown_options(node: Node, group: str, offered: frozenset[str]) -> Iterator[Flaw]:
@@ -56,6 +72,8 @@ def unknown_tests(node: Node) -> list[Flaw]:
     """Conditions in another version's format are not read at all, and have their own rule."""
     known = node_types().comparisons
     if node.version >= known.new_since.get(node.kind, 0):
+        if '"operator":"' in node.text and '"leftValue"' in node.text:
+            return [flaw_in("text_operator", "a condition")]
         is_known = known.new.issuperset(NEW_TEST.findall(node.text))
     else:
         is_known = '"operator":' in node.text or known.old.issuperset(OLD_TEST.findall(node.text))

@@ -56,7 +56,9 @@ def _in_columns(node: Node, columns: Settings) -> Iterator[Flaw]:
     if not mapped:
         yield flaw("no_columns", ("columns",), node.given)
     elif node.settings.get("operation") == "update" and isinstance(keys, list):
-        if all(name in keys for name in mapped):
+        if not keys:
+            yield flaw("no_match_value", ("columns",), node.given)
+        elif all(name in keys for name in mapped):
             yield flaw("no_change", ("columns",), node.given)
         elif any(mapped.get(str(key)) in BLANK for key in keys):
             yield flaw("no_match_value", ("columns",), node.given)

@@ -1,0 +1,67 @@
+"""Values of one kind that are used as another: an object as text, text as JSON, or a choice that nobody can make."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from kit.facts import origins
+from kit.facts.analysis import Analysis
+from kit.facts.routes import fixed_texts
+from kit.facts.shapes import shapes
+from kit.knowledge.vocabulary import suggests
+from kit.model import Step
+from kit.model.expr import Expr, Ref, pieces
+from kit.model.shape import ItemShape
+
+
+def _holds(analysis: Analysis, step: Step, read: Ref) -> ItemShape | None:
+    shape: ItemShape | None = shapes(analysis, None).read(step.name, read)
+    for name in read.path:
+        shape = shape and shape.at(name)
+    return shape
+
+
+def _is_object(analysis: Analysis, step: Step, part: Expr) -> bool:
+    if part.op != "ref" or part.value.binary:
+        return False
+    if not part.value.path:
+        return True
+    shape = _holds(analysis, step, part.value)
+    return shape is not None and (bool(shape.fields) or shape.is_object)
+
+
+def objects_in_text(analysis: Analysis) -> Iterator[tuple[Step, str]]:
+    """Each setting of a call or a reply whose text holds a whole item, or a field that is known to be an object."""
+    if not analysis.engine.object_as_text:
+        return
+    for step in analysis.acting | analysis.role("respond"):
+        for setting, value in step.items.computed.items() if step.items.reads and not step.code else ():
+            is_text = value.op == "concat" and len(value.args) > 1 and not suggests("takes_each_value", setting)
+            if is_text and any(_is_object(analysis, step, part) for part in pieces(value)):
+                yield step, setting
+                break
+
+
+def answers_as_json(analysis: Analysis) -> Iterator[tuple[Step, str]]:
+    """Each setting that must be JSON as a whole, and is the free text of a model that nobody asked for JSON."""
+    for step, slot in analysis.slots:
+        if slot.purpose == "document" and slot.value.op == "ref" and suggests("answer", *slot.value.value.path[-1:]):
+            makers = [source.step for source in analysis.lineage.sources(step.name, slot.value.value)]
+            if len(makers) == 1 and origins.writes_freely(analysis, makers[0]) and not _asks_for_json(makers[0]):
+                yield step, slot.setting
+
+
+def _asks_for_json(model: Step) -> bool:
+    return model.model is None or "json" in model.model.prompt.lower().replace("$json", "").replace(".json", "")
+
+
+def unoffered_choices(analysis: Analysis) -> Iterator[tuple[Step, int]]:
+    """Each route that asks a form's list for a value which is none of its choices, while some choice has no route."""
+    for step in analysis.reached_by("form") and analysis.role("branch", "filter"):
+        asked = defaultdict[tuple[str, ...], dict[str, int]](dict)
+        for output, route in enumerate(step.routes):
+            read, texts = fixed_texts(route.when) or (None, [])
+            if read and (shape := _holds(analysis, step, read)) and shape.choices:
+                asked[shape.choices] |= dict.fromkeys(texts, output)
+        for choices, outputs in asked.items():
+            if (strays := outputs.keys() - choices) and not outputs.keys() >= set(choices):
+                yield step, min(outputs[value] for value in strays)

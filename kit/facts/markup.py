@@ -1,0 +1,41 @@
+"""Text that is sent as Markdown, though it often holds marks with no partner."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from kit.facts import origins
+from kit.facts.analysis import Analysis
+from kit.facts.origins import Words
+from kit.knowledge.vocabulary import suggests
+from kit.model import Step
+
+
+class StrayMarks(Struct, frozen=True):
+    step: Step
+    setting: str
+    model: Step | None = None  # whose answer it is
+    field: str = ""  # or else the field that holds it
+
+
+def _is_raw_answer(analysis: Analysis, step: Step, words: Words) -> bool:
+    """Whether text is all that a model writes, other than a transcript, with no program on the way to tidy it."""
+    model = words.step
+    if words.author != "model" or words.analysis is not analysis:
+        return False
+    is_whole = not words.path or suggests("answer", words.path[-1])
+    is_speech = suggests("speech", model.operation.name or "", model.call.path if model.call else "")
+    return is_whole and not is_speech and not analysis.flow.between(model.name, step.name) & analysis.role("code")
+
+
+def stray_marks(analysis: Analysis) -> Iterator[StrayMarks]:
+    for step, slot in analysis.slots:
+        if slot.purpose != "markdown":
+            continue
+        found = origins.words_in(analysis, step, slot.value, slot.purpose)
+        yield from (StrayMarks(step, slot.setting, each.step) for each in found if _is_raw_answer(analysis, step, each))
+        for part in origins.carried(slot.value, slot.purpose):
+            field = ".".join(part.value.path) if part.op == "ref" else ""
+            makers = analysis.lineage.sources(step.name, part.value) if suggests("marked_text", field) else ()
+            if makers and not any(each.step.code for each in makers):
+                yield StrayMarks(step, slot.setting, field=field)
