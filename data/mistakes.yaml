@@ -286,6 +286,10 @@ prose_as_json:
   rule: broken-setting
   says: "{step} takes a model's plain answer as the JSON of {setting}. It does not parse, so the step fails."
   repair: "Have {step} reply with text, or with an object that holds the answer in a field."
+no_choice:
+  rule: broken-setting
+  says: "{step} has a value in {setting} that is none of its choices, so what depends on that setting is left out."
+  repair: "Open {step}, and pick that setting again from its list."
 unsent:
   rule: garbled-value
   says: "{step} has a value under {setting}, which its other settings switch off, so it is not sent."

@@ -23,8 +23,8 @@ catch_all: ^others?$ ^ou?tr[oa]s?$ ^autres?$ ^sonstige ^andere ^misc ^unknown$ ^
 
 # Feeds: fields that hold a time, and settings that ask only for the latest entries
 time: date time created published age$
-file_created: ^file.?(?:created|added)$
-file_changed: ^file.?(?:updated|changed|modified)$
+file_created: ^file.?(?:created|added)$ ^pageAdded
+file_changed: ^file.?(?:updated|changed|modified)$ ^paged?Updated
 recent: when(?::|%3A) since after\b start_?time ^top$ [?&]t=
 
 # Look-ups
@@ -47,6 +47,7 @@ event_id: >-
 event_kind: (?:^|\.)event(?:[._]?(?:type|name))?$ ^body\.(?:message\.)?type$
 chat_address: ^chat$ ^chat_?id$ ^replyToken$ ^remoteJid$
 error_field: ^errors?$ ^statusCode$ ^ok$ ^success$
+outcome: ^status$ ^ok$ ^success$ ^code$
 status_code: ^statusCode$
 business_record: appointment booking reservation order subscription account user customer contact ^event$
 error_code: ^status(?:Code)?$
@@ -68,6 +69,7 @@ secret_like: ^(?=.*\d)[\w-]{16,}$
 sender_id: (?:from|user|sender|chat)[._]?id$
 sender: (?:from|user|sender|chat)[._]?(?:id|name)$ (?:^|\.)from$ wa_id$ phone remoteJid
 random_path: '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12} [0-9a-f]{32}'
+public_path: regist sign.?up subscri contac?t.?(?:form|us)?$ waitlist newsletter
 addressee: ^chat_?id$ ^(?:send)?to(?:Email)?$ ^number$ phone recipient
 any_id: id$
 session: (?:session|conversation|chat|user)[_\s]?id$ remoteJid
@@ -119,6 +121,7 @@ chat_text: message text question chatInput ^query$ ^prompt$ ^body$ conversation 
 
 # Programs
 logging: ^console\. ^print$
+type_check: ^Array\.isArray$ ^isinstance$
 sorting: ^sort(?:ed)?$ ^toSorted$
 parses_json: ^JSON\.parse$ ^json\.loads$
 runs_shell: ^child_process\.exec(?:Sync)?$

@@ -2,7 +2,7 @@
 # pieces of the path in lower case, then the ruling. {} is an id, and $ is the end of the path. The first match wins.
 any:
   POST /oauth/token /oauth2/token /oauth/access /tokens/oauth /oauth2/v /token$ /access_token /accesstoken /login$ /signin$ /authenticate$ /auth$ server.createsession: login
-  POST /chat/completions /v1/completions /embeddings$ generatecontent /v1/predictions /api/chat$ /text-to- /image-to- /txt2img /audio/speech /transcriptions /generations /ai/run/: model
+  POST /chat/completions /v1/completions /embeddings$ /embed$ generatecontent /v1/predictions /api/chat$ /text-to- /image-to- /txt2img /audio/speech /transcriptions /generations /ai/run/: model
   POST /collections/{}/points$ /points/scroll /points/recommend /freebusy /_mget /_msearch /rpc/match_ /object/list/ /batch/read :runreport :runquery :batchget: read
   POST /points/payload: update point
   PUT /collections/{}/points$: upsert point

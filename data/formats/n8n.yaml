@@ -110,6 +110,7 @@ also_required:
     - {name: filters, column: keyName, show: {operation: [get]}}
     - {name: fieldsUi, column: fieldId, show: {operation: [create, update], dataToSend: [null, defineBelow]}}
     - {name: filters, column: keyName, show: {operation: [update, delete], filterType: [null, manual]}}
+  executeWorkflow: [{name: workflowJson, show: {source: [parameter]}}]
   aggregate:
     - {name: fieldsToAggregate, column: fieldToAggregate, show: {aggregate: [null, aggregateIndividualFields]}, mistake: nothing_named}
 
@@ -124,6 +125,15 @@ misnamed:
   httpRequest: {requestMethod: method, httpMethod: method}
   wait: {specificDateTime: dateTime, waitTime: amount, duration: amount}
   googleDrive: {parents: folderId}
+
+# Settings, by node, with all the choices that they offer. n8n takes any other value without a word.
+choices:
+  httpRequest: {contentType: [json, raw, form-urlencoded, multipart-form-data, binaryData], specifyBody: [keypair, json, string]}
+  notion: &match_type {matchType: [anyFilter, allFilters]}
+  supabase: *match_type
+  merge: {combineBy: [combineByFields, combineByPosition, combineAll]}
+  wait: {resume: [timeInterval, specificTime, webhook, form], unit: [seconds, minutes, hours, days]}
+  respondToWebhook: {respondWith: [allIncomingItems, binary, firstIncomingItem, json, jwt, noData, redirect, text]}
 
 # Nodes that fail on a mode which they do not have. Others take it for their default.
 strict_modes: [merge]

@@ -54,6 +54,7 @@ outlines:
   gmail.draft.create: [id, message]
   sendGrid.mail.send: [messageId]
   microsoftOutlook.message.send: [success]
+  notion.database.get: [id, name, url]
   googleDocs.document.get: [content, documentId]
   googleDocs.document.update: [documentId, replies, writeControl]
   googleDrive.fileFolder.search: [id, name]
@@ -72,6 +73,7 @@ reshaped_by:
   googleGemini: [simplify]
   extractFromFile: [keepSource]
   googleDocs: [simple]
+  notion: [simple]
   googleDrive: [fields, simplifyOutput, resolveData]
 
 # These hand on the incoming item's fields, and perhaps a file.

@@ -3,7 +3,7 @@
 # A stand-in is looked for only where one of these starts.
 hints:
   [your, <your, '[your', replace_, replace-, <replace, '[replace', insert_, insert-, <insert, '[insert', changeme, change_me,
-   __placeholder, '>"', _aqui, xxxxxx, bearer, '12345', /path/to/, _id/]
+   __placeholder, '>"', _aqui, xxxx, bearer, '12345', /path/to/, _id/]
 forms:
   - '(?<![A-Za-z$.])YOUR[_-][A-Z][A-Z_-]+'
   - '(?<![A-Za-z$.])(?:REPLACE|INSERT)[_-](?:ME|WITH|YOUR|THIS|HERE)[A-Z_]*'
@@ -17,6 +17,7 @@ forms:
   - '(?:(?<=[a-z]Id":")|(?<=URL":")|(?<=[a-z]Id":"=)|(?<=URL":"=))12345(?:6|67|678|6789|67890)?"'
   - '(?i:(?<=key)>|(?<=token)>|(?<=id)>|_aqui)"'
   - '(?<=/)YOUR/[A-Z]'
+  - '(?<=[a-z]-)x{4,}(?=[/.])'
   - '(?<=[A-Z]{4})_ID/[a-z]'
   - '(?:(?<=[/"=])|(?<=app)|(?<=tbl))(?:x{6,}|X{6,})[xX-]*(?=[/"])'
   - '(?<=[/"=])your-[a-z]+(?:-[a-z]+)*(?=[/"])'
@@ -42,5 +43,7 @@ whole_values:
 destinations: [documentId, sheetId, chatId, channelId, databaseId, folderId, tableId, base, url, to, recipient]
 # Settings that hold prose or code, where a stand-in may well be meant. Any part of the name, in any case.
 prose: [text, message, prompt, ^system$, instruction, content, html, description, code, schema, example, 'notes?$', placeholder, label, selector, subject, title, ^path$, body$]
+# Those of them that hold a message, in which a stand-in counts only in capitals and for a link.
+messages: [message, html, text]
 # Those of them that hold a program, in which a stand-in counts only as a constant or as the host of an address.
 programs: [jsCode, pythonCode, functionCode]

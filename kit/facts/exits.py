@@ -151,19 +151,31 @@ def unasked_programs(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]
         if not (step.code and (if_none := step.code.program.if_none) and (lookup := _last_to_drop(analysis, step))):
             continue
         feeders = {None, lookup.name} if not analysis.flow.between(lookup.name, step.name) else {lookup.name}
-        if if_none.of in feeders and lookup in analysis.having("read") and not is_bound_to_find(analysis, lookup):
+        if if_none.of & feeders and lookup in analysis.having("read") and not is_bound_to_find(analysis, lookup):
             yield lookup, step, _meant_for_none(analysis, step, if_none.fields)
 
 
-def starved_guards(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]:
-    """Each search for known records, the program that is to pick the new items by it, and what only those reach."""
-    for guard in guards(analysis).values() if analysis.engine.items == "batch" else ():
-        sifter = guard.tests.first
-        if guard.kind != "lookup" or not (sifter and sifter.code and finds_no_row_for_new(analysis, guard)):
+def starved_matches(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]:
+    """Each search, the program that holds other items against its rows, and what those items then never reach."""
+    flow, counts = analysis.flow, analysis.items.counts
+    for step in analysis.role("code") if analysis.engine.items == "batch" and analysis.having("read") else ():
+        others = {read.step: read for read in step.items.reads if read.step and read.step in flow.place}
+        search = _last_to_drop(analysis, step) if others else None
+        if not (search and search in analysis.having("read") and search.items.reads) or is_bound_to_find(
+            analysis, search
+        ):
             continue
-        takes_others = any(read.step not in (None, guard.step.name) for read in sifter.items.reads)
-        if takes_others and guard.step.items.reads and _last_to_drop(analysis, sifter) is guard.step:
-            yield guard.step, sifter, guard.records & analysis.flow.later(sifter.name)
+        others.pop(search.name, None)
+        guard = guards(analysis).get(search.name)
+        if others and guard and step is guard.tests.first and finds_no_row_for_new(analysis, guard):
+            yield search, step, guard.records & flow.later(step.name)
+        elif any(read.scope == "all" and counts.made(name).size == "many" for name, read in others.items()):
+            yield search, step, flow.later(step.name) if _hands_on_others(step) else flow.none
+
+
+def _hands_on_others(program: Step) -> bool:
+    """Whether a program makes a list of its own, and does not just go through the rows that it is given."""
+    return program.code is not None and program.code.program.count != "each"
 
 
 def starving_searches(analysis: Analysis, join: Step) -> StepSet:

@@ -87,6 +87,14 @@ def _all_astray(found: Shapes, step: Step, reads: list[Ref]) -> list[tuple[Ref, 
     return astray
 
 
+def _is_type_checked(program: Program, read: Ref) -> bool:
+    """Whether a program asks if a field holds a list at all, and so is ready to do without it."""
+    checks = (
+        call for call in (program.reach.calls if program.reach else ()) if suggests("type_check", str(call.value))
+    )
+    return any(each.path[:1] == read.path[:1] for call in checks for each in refs(call))
+
+
 def _only_logged(program: Program, read: Ref) -> bool:
     logs = (call for call in (program.reach.calls if program.reach else ()) if suggests("logging", str(call.value)))
     results = (*program.fields.values(), *program.tests)
@@ -105,7 +113,8 @@ def _blank_fields(found: Shapes, step: Step, program: Program) -> Iterator[Lack]
     """The fields that a program makes from nothing but reads that go astray, whatever else it finds."""
     for value in program.fields.values():
         for read, depth in _all_astray(found, step, refs(value)):
-            yield Lack(step, "code", read, depth, None, foreseen=value.op != "ref")
+            if not _is_type_checked(program, read):
+                yield Lack(step, "code", read, depth, None, foreseen=value.op != "ref")
 
 
 def _lacks_in_program(found: Shapes, step: Step, program: Program, start: str | None) -> Iterator[Lack]:
@@ -121,7 +130,11 @@ def _lacks_in_program(found: Shapes, step: Step, program: Program, start: str | 
             texts = (read for read in program.reads if read.step == name and suggests("answer", *read.path[:1]))
             reads += [read for read in texts if read.path[0] in found.read(step.name, read).fields]
         for read, depth in _all_astray(found, step, reads):
-            if not (_only_logged(program, read) or _is_made_up_for(found, step, read, start)):
+            if not (
+                _only_logged(program, read)
+                or _is_type_checked(program, read)
+                or _is_made_up_for(found, step, read, start)
+            ):
                 yield Lack(step, "code", read, depth, start)
     if start is None:
         yield from _blank_fields(found, step, program)
@@ -265,11 +278,20 @@ def _takes_reply_for_payload(analysis: Analysis, step: Step, read: Ref) -> bool:
     return any(source.step.trigger for each, other in alike for source in analysis.lineage.sources(each.name, other))
 
 
+def _is_bare_reply(analysis: Analysis, step: Step, read: Ref) -> bool:
+    """Whether a step takes the status from a fetch that hands on only the body, and has nothing else to go by."""
+    makers = [source.step for source in analysis.lineage.sources(step.name, read)]
+    are_fetches = all(each.call and each.call.method in ("GET", "HEAD") for each in makers)
+    tries_others = any(suggests("outcome", *other.path[:1]) for other in reads_of(step))
+    return bool(makers) and are_fetches and all(each.items.output is ANYTHING for each in makers) and not tries_others
+
+
 def _left_behind(analysis: Analysis, step: Step) -> list[Lack]:
     """The reads of a coined field from a service's reply, which has taken the place of the item that held it."""
     if not (of_item := [read for read in reads_of(step) if read.step is None and read.path and not read.binary]):
         return []
     lost = [read for read in of_item if OWN_NAME.search(read.path[0]) and _finds_a_reply(analysis, step, read)]
+    lost += [read for read in of_item if suggests("status_code", read.path[0]) and _is_bare_reply(analysis, step, read)]
     into_payload = (read for read in of_item if read.path[0] == analysis.engine.payload_field and read.path[1:])
     of_payload = [read for read in into_payload if _takes_reply_for_payload(analysis, step, read)]
     if not (lost or of_payload):

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from kit.facts.analysis import Analysis, fact
 from kit.facts.lacks import everyday_starts, lacks, runs_alike_for
+from kit.facts.rejoins import met_in_turn
 from kit.knowledge.vocabulary import suggests
 from kit.model import DONE, Program, Step, StepSet
 from kit.model.expr import Expr, Ref
@@ -27,6 +28,7 @@ class Dangling(Struct, frozen=True):
         "gathered",  # the step `at` has made one item of its many, so none of them is the item's own
         "unpaired",  # the program `at` has made a new list of many items, and does not say which each comes from
         "trigger",  # it does not run when the trigger `at` starts the workflow
+        "early",  # it is on a second branch into the reader, which runs as soon as the first arrives
         "route",  # it does not run when an item takes another way at the branch `at`
     ]
     at: str = ""
@@ -184,6 +186,8 @@ def _why_not(analysis: Analysis, step: Step, setting: str, read: Ref) -> Danglin
             return Dangling(step, setting, read, "never")
         unrelated = read.paired and not step.code and analysis.engine.traces_items and host not in _circling(analysis)
         return Dangling(step, setting, read, "sibling") if unrelated else None
+    if any(join.name == host and other in late for join, late in met_in_turn(analysis)):
+        return Dangling(step, setting, read, "early")
     fork = _bypass(analysis, host, other)
     return Dangling(step, setting, read, "route", fork) if fork else None
 

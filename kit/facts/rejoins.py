@@ -154,3 +154,16 @@ def doubled(analysis: Analysis) -> Iterator[Doubled]:
         for join, arms in (each for targets in _arms(analysis, fork) for each in _joins(analysis, targets)):
             if found := _doubled(analysis, fork, join, arms):
                 yield found
+
+
+@fact
+def met_in_turn(analysis: Analysis) -> list[tuple[Step, StepSet]]:
+    """Each plain step that two branches feed, with the steps on them that have not yet run when it first does."""
+    flow, found = analysis.flow, []
+    forks = (step for step in flow.live if len(flow.out[step.name]) > 1 and not step.routes)
+    for fork in forks if analysis.rejoined and analysis.engine.order == "depth" else ():
+        for join, arms in (each for targets in _arms(analysis, fork) for each in _joins(analysis, targets)):
+            first = flow.set_of(edge.source for edge in flow.forward(flow.into[join.name])).first
+            if join.join is None and first and first in flow.certain[fork.name] and fork not in analysis.items.in_loop:
+                found.append((join, arms.later_than(first.name) - flow.helping))
+    return found

@@ -38,7 +38,7 @@ class Reach(Struct, frozen=True, kw_only=True):
 class IfNone(Struct, frozen=True):
     """What a program hands on when it finds that there are no items."""
 
-    of: str | None  # the step whose items it counts; None for its input
+    of: frozenset[str | None]  # the steps whose items it does without; None for its input
     fields: Mapping[str, Expr] | None = None  # PRIVATE; if it has a result for just that case
 
 
@@ -49,6 +49,7 @@ class Program(Struct, frozen=True, kw_only=True):
     may_be_one: bool = False  # it makes a list on some paths, and a single item on others
     lists: Literal["never", "sometimes", "always"] = "never"  # whether code that runs for each item returns a list
     first_in_loop: bool = False  # in a loop over its items, it reads the first by the name for the current one
+    places: int = 0  # how many items it takes from its input by their fixed places
     takes_current: bool = False  # it runs once for all its items, and reads the first by the name for the current one
     fields: Mapping[str, Expr] = {}  # PRIVATE; what it sets on the items that it hands on, with variables followed
     first_only: frozenset[str] = frozenset()  # PRIVATE; those of the fields that it sets on the first item alone

@@ -50,7 +50,7 @@ Mistake = Literal[  # data/mistakes.yaml says what each is
     "shut_down", "no_match_value", "no_schema", "all_for_each", "list_for_each", "first_in_loop", "old_python",
     "no_comparison", "wrong_model", "header_line", "open_only", "either_not", "no_braces", "padded_id", "date_called",
     "no_chat", "bare_markdown", "photo_size", "lost_setting", "fixed_parameter", "sql_comma", "no_result",
-    "text_operator", "no_placeholder", "object_as_text", "prose_as_json",
+    "text_operator", "no_placeholder", "no_choice", "object_as_text", "prose_as_json",
 ]  # fmt: skip
 
 

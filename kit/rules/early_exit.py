@@ -37,7 +37,7 @@ def empty_lookup(analysis: Analysis) -> Iterator[Hit]:
     cannot be reached, and the run ends as a success. So too where a join waits for the summaries of two searches: one
     with no match keeps the other's from being used, as does one in a row of reads that a program sums up. And so too
     where a program counts its items for a test, behind a filter or code that may keep none. A program that has its own
-    answer for no rows, or that picks new items by the rows already stored, is never asked either.
+    answer for no rows, or that holds other items against the rows, is never asked either.
     """
     for join in analysis.role("merge"):
         searches = exits.starving_searches(analysis, join)
@@ -56,7 +56,7 @@ def empty_lookup(analysis: Analysis) -> Iterator[Hit]:
             yield Hit(search.name, "warning", text, path, "medium", words=words)
     lookups = analysis.having("read") if analysis.role("branch", "filter") else ()
     misses = [(lookup, *miss) for lookup in lookups for miss in exits.unreached_misses(analysis, lookup)]
-    in_programs = *exits.uncounted_misses(analysis), *exits.unasked_programs(analysis), *exits.starved_guards(analysis)
+    in_programs = *exits.uncounted_misses(analysis), *exits.unasked_programs(analysis), *exits.starved_matches(analysis)
     for step, test, route in (*misses, *in_programs):
         if work := (route & analysis.acting or route & analysis.role("respond", "stop")).first:
             miss, finds = analysis.flow.host(work.name), "finds" if step in analysis.acting else "keeps"

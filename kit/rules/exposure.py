@@ -238,7 +238,8 @@ def _excuse(analysis: Analysis, door: Step, step: Step, reach: StepSet) -> str:
         return ""
     if _has_random_path(door):
         return "Its path is random, which protects it only until the address or this export gets out."
-    if _only_collects(analysis, reach):
+    signs_up = effect.kind == "create" and door.trigger is not None and suggests("public_path", door.trigger.path)
+    if signs_up or _only_collects(analysis, reach):
         return "That is as meant behind a public form, and otherwise lets anyone write false rows."
     return "Nothing that the caller sends is used." if only_starts(analysis, door) else ""
 

@@ -211,6 +211,7 @@ def _danger(analysis: Analysis, tool: Step) -> str:
     """What a tool can do that nobody should leave to a model, if anything."""
     effect = analysis.effects[tool.name]
     only_forgets = "chat_memory" in effect.traits and tool.name not in analysis.children
+    only_forgets = only_forgets or (effect.kind, effect.thing) == ("delete", "key")
     if (effect.kind in ("delete", "bill") and not only_forgets) or effect.traits & {"revokes", "cancels"}:
         return effect.reason
     if origins.runs_anything(analysis, tool):

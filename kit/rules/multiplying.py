@@ -17,7 +17,8 @@ from kit.rules.wording import which
 def _is_made_each_round(analysis: Analysis, step: Step) -> bool:
     """Whether a step in a loop reads another of the same round, whose first item is a new one each time."""
     in_loop = analysis.items.in_loop
-    return step in in_loop and any(read.scope == "first" and (read.step or "") in in_loop for read in step.items.reads)
+    of_round = in_loop | analysis.role("loop")
+    return step in in_loop and any(read.scope == "first" and (read.step or "") in of_round for read in step.items.reads)
 
 
 def _same_message_hit(analysis: Analysis, step: Step, source: Step) -> Hit | None:
@@ -76,7 +77,7 @@ def send_per_item(analysis: Analysis) -> Iterator[Hit]:
 
 @rule(
     "branches-run-step-twice",
-    needs=["write"],
+    needs=["write", "code"],
     repair="Join the branches into one item before {join}.",
     triggers="Keep only the trigger for changed files, which also reports new ones.",
     done_when="One run reaches {step} once, with the data of both branches.",
@@ -87,13 +88,20 @@ def runs_twice(analysis: Analysis) -> Iterator[Hit]:
     Branches that both run and are wired into the same step do not meet there: the step, and all that follows it, runs
     once for each. A join that only appends has the same result. The two sides of one test are left alone, as are
     branches that bring different items of one kind. Two triggers, for new and for changed files of one folder, both
-    report a new file, and count too.
+    report a new file, and count too. So does a program that expects one item from each branch.
     """
     flow = analysis.flow
     for new, changed, step in rejoins.twin_triggers(analysis):
-        text = f"A new file sets off both {quoted(new.name)} and {quoted(changed.name)}, so {which(analysis, step)} "
-        text += "runs twice for it."
+        text = f"A new file or page sets off both {quoted(new.name)} and {quoted(changed.name)}, "
+        text += f"so {which(analysis, step)} runs twice for it."
         yield Hit(step.name, "warning", text, flow.path(new.name, step.name), "medium", variant="triggers")
+    for program, _ in rejoins.met_in_turn(analysis):
+        if program.code and program.code.program.places > 1:
+            text = (
+                f"{quoted(program.name)} takes an item from each of its branches by their places, but it runs once for "
+            )
+            text += "each branch, with only that one's items."
+            yield Hit(program.name, "warning", text, words={"join": quoted(program.name)})
     for doubled in rejoins.doubled(analysis):
         fork, join, step = doubled.fork.name, doubled.join.name, doubled.write
         sources = dict.fromkeys(edge.source for edge in flow.forward(flow.into[join]))

@@ -19,6 +19,7 @@ from kit.rules.wording import setting_of, which
 BECAUSE = {
     "missing": "but no step has that name",
     "never": "which has not run by then",
+    "early": "which is on a second branch into it, and has not run when the first arrives",
     "sibling": "which is on another branch, so no item of it belongs to this one",
     "gathered": "whose items {at} has made into one, so with more than one it cannot tell which is meant",
     "unpaired": "but {at} has since made a new list that is not linked to its items",
@@ -49,6 +50,14 @@ def _picks_by_route(analysis: Analysis, each: Dangling) -> bool:
     return named in flow.place and named not in flow.later(each.step.name)
 
 
+def _is_second_choice(analysis: Analysis, each: Dangling) -> bool:
+    """Whether a program asks for a step only after it has tried, and caught, one that has surely run."""
+    if each.step.code is None or each.caught or each.read.step in each.step.code.program.needs:
+        return False
+    tried = (read.step for read in each.step.items.reads if read.guarded and read.step)
+    return any(name in analysis.flow.dominators[each.step.name] for name in tried)
+
+
 def _dangling_hit(analysis: Analysis, first: Dangling, others: list[Dangling]) -> Hit:
     step, named = first.step, first.read.step or ""
     because = BECAUSE[first.why].format(at=quoted(first.at))
@@ -62,12 +71,16 @@ def _dangling_hit(analysis: Analysis, first: Dangling, others: list[Dangling]) -
     may_get_past = first.caught or first.why in ("gathered", "unpaired") or (in_program and first.why != "missing")
     return Hit(
         step.name,
-        "note" if _picks_by_route(analysis, first) else "warning" if may_get_past else _failing(analysis, step),
+        "note"
+        if _picks_by_route(analysis, first) or _is_second_choice(analysis, first)
+        else "warning"
+        if may_get_past
+        else _failing(analysis, step),
         text,
         analysis.flow.path(first.at, step.name) if first.at else (),
         "medium" if in_program or first.why == "route" else "high",
         [each.step.name for each in others],
-        first.why if first.why in ("sibling", "gathered", "unpaired") else "unrun" if first.at else "",
+        first.why if first.why in ("sibling", "early", "gathered", "unpaired") else "unrun" if first.at else "",
         {"other": quoted(named), "at": quoted(first.at)},
         anywhere=first.why == "gathered" and bool(analysis.workflow.active),
     )
@@ -77,6 +90,7 @@ def _dangling_hit(analysis: Analysis, first: Dangling, others: list[Dangling]) -
     "dangling-reference",
     repair="Point {step} at a step that runs before it and holds that value.",
     unrun="In {step}, first ask whether {other} has run. Or give both ways the same field before they meet.",
+    early="Join the branches in a merging step before {step}, so that it runs once when all have arrived.",
     sibling="Join the two branches before {step}, or have it read the first item of {other}.",
     gathered="In {step}, read the first item of {other}, or carry the value through the step that gathers them.",
     unpaired="Have {at} say which item each of its new items comes from, or carry the value through it.",

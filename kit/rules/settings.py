@@ -206,6 +206,7 @@ def _garbles(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
 
 @rule(
     "garbled-value",
+    needs=(),
     repair="Correct the setting in {step}.",
     done_when="A test run shows the intended value leaving {step}.",
     **mistakes.repairs("garbled-value"),
@@ -303,7 +304,7 @@ def _dead_end(analysis: Analysis, step: Step) -> Hit | None:
             of_one_item = [read for read in step.items.reads if read.scope != "all"]
             only_gates = wired == {output} and all(read == Ref() for read in of_one_item)
             is_idle = holds and step.items.reads and (only_gates or not of_one_item)
-            unsure = not is_idle and len(wired) == 1 and routes.is_set_by_hand(route.when)
+            unsure = not is_idle and routes.is_set_by_hand(route.when)
             severity: Severity = "note" if is_idle or unsure else "warning"  # with no item it does not run at all
             text += f"{'every' if holds else 'no'} item meets it."
             return Hit(step.name, severity, text, open_question=unsure and step in unattended(analysis))
@@ -322,7 +323,7 @@ def constant(analysis: Analysis) -> Iterator[Hit]:
 
     It is blank, compares fixed values, joins a test with its opposite, or is in a format that this version of the step
     does not read. One route is then dead, and whatever the test should have held back goes on. A bare `true` or
-    `false`, or “exists or does not exist”, is a way to open or close a route by hand: with one route wired, that is a
+    `false`, or “exists or does not exist”, is a way to open or close a route by hand: that is a
     note that rules out a plain go.
     """
     explained = {step.name for step, flaw in analysis.flaws("garbled-value") if flaw.variant == "unevaluated"}

@@ -45,6 +45,8 @@ def _is_text(value: Expr) -> bool:
 
 def operate(trace: Trace, operator: str, left: Value, right: Value) -> Value:
     if operator in CHOICES:
+        if isinstance(right, BuiltObject):
+            trace.doubt(left)
         return Either((left, right), CHOICES[operator])
     sides = (trace.settle(left), trace.settle(right))
     if operator in COMPARISONS:

@@ -12,7 +12,7 @@ from kit.model.program import Program
 from kit.syntax import builtins
 from kit.syntax.javascript_tree import KINDS, LANGUAGE, ParsedText, field, number, paired, parts
 from kit.syntax.summary import UNREAD, traced
-from kit.syntax.symbolic import BuiltObject, Either, Function, Series, Value
+from kit.syntax.symbolic import BuiltObject, Data, Either, Function, Series, Value
 from kit.syntax.trace import Dialect, Fork, TooIntricate, Trace
 
 Node = Any  # tree-sitter's, whose fields the grammar promises where its types say that they may be missing
@@ -105,6 +105,8 @@ class _Walk:
     def member(self, node: Node) -> Value:
         self.trace.names.add(name := self.text(node.child_by_field_id(field.property)))
         base = self.value(node.child_by_field_id(field.object))
+        if type(base) is Data and not base.ref.path and node.child_by_field_id(field.optional_chain):
+            self.trace.doubt(base)
         return self.trace.free(name) if name == "constructor" else self.trace.get(base, name)  # it can compile text
 
     def subscript(self, node: Node) -> Value:

@@ -46,6 +46,7 @@ def _program(trace: Trace) -> Program:
         may_be_one=counts == {"one", "many"},
         lists=returns_lists,
         first_in_loop=trace.first_in_loop,
+        places=trace.places,
         takes_current=trace.takes_current,
         fields=fields,
         first_only=first_only,
@@ -55,7 +56,7 @@ def _program(trace: Trace) -> Program:
         drops=(len(handed) < len(results) and not refused) or bool(losses) or any(each.drops for each in lists),
         returns=_returns(trace, results, handed),
         throws=bool(trace.throws),
-        if_none=_if_none(trace) if trace.questions else None,
+        if_none=_if_none(trace),
         memory=_memory(trace, [*trace.questions, *fields.values()]) if trace.remembers else None,
         reach=_reach(trace),
         reads=trace.reads(),
@@ -79,7 +80,7 @@ def _asked_for_none(test: Expr) -> tuple[Ref, bool] | None:
         )
     with_zero = test.op in ("eq", "ne", "gt") and test.args[1] == lit(0)
     items = counted(test.args[0] if with_zero else test)
-    return items and (items, test.op == "eq")
+    return (items, test.op == "eq") if items else None
 
 
 def _if_none(trace: Trace) -> IfNone | None:
@@ -87,7 +88,7 @@ def _if_none(trace: Trace) -> IfNone | None:
     for test in trace.questions:
         if not (asked := _asked_for_none(test)):
             continue
-        items, holds = asked
+        of, holds = frozenset([asked[0].step]), asked[1]
 
         def is_for_none(path: Path, test: Expr = test, holds: bool = holds) -> bool:
             return any(turn.fork.test is test and turn.taken == holds for turn in path)
@@ -96,14 +97,12 @@ def _if_none(trace: Trace) -> IfNone | None:
         if any(map(is_for_none, trace.throws)) or any(map(_is_nothing, own)):
             return None
         if not own:
-            return IfNone(items.step) if all(_count(value) == "one" for value, _ in trace.returns) else None
+            return IfNone(of) if all(_count(value) == "one" for value, _ in trace.returns) else None
         content = next(_contents(trace, own[0]), None)
         if not isinstance(content, BuiltObject) or not content.closed:
-            return IfNone(items.step)
-        return IfNone(
-            items.step, {name: each if type(each) is Expr else UNKNOWN for name, each in content.fields.items()}
-        )
-    return None
+            return IfNone(of)
+        return IfNone(of, {name: each if type(each) is Expr else UNKNOWN for name, each in content.fields.items()})
+    return IfNone(frozenset(trace.doubted)) if trace.doubted and not trace.throws else None
 
 
 def _returns(

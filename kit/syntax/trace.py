@@ -52,9 +52,9 @@ Path = tuple[Turn, ...]
 class Trace:
     __slots__ = (  # Python reads attributes more slowly from an object that has thirty, unless they are slots
         "_settling", "asked_executed", "bound", "calls", "catching", "changed_past_first", "changed_unseen", "changes",
-        "data", "dialect", "first_in_loop", "functions", "locals", "methods", "modules", "names", "needs", "optional",
-        "outside", "path", "questions", "remembers", "returns", "scopes", "stores", "supplied", "takes_current",
-        "throws", "unbound", "uncaught", "work",
+        "data", "dialect", "doubted", "first_in_loop", "functions", "locals", "methods", "modules", "names", "needs",
+        "optional", "outside", "path", "places", "questions", "remembers", "returns", "scopes", "stores", "supplied",
+        "takes_current", "throws", "unbound", "uncaught", "work",
     )  # fmt: skip
 
     def __init__(self, dialect: Dialect, size: int) -> None:
@@ -76,6 +76,8 @@ class Trace:
         self.remembers = False
         self.first_in_loop = False  # for the dialect: the first item was read in a loop over them all
         self.takes_current = False  # for the dialect: the first item was read by the name for the current one
+        self.places = 0  # for the dialect: how many incoming items it takes by their fixed places
+        self.doubted: set[str | None] = set()  # the steps whose whole item it reckons may be missing
         self.functions: list[Function] = []
         self.returns: list[tuple[Value, Path]] = []
         self.throws: list[Path] = []
@@ -106,6 +108,11 @@ class Trace:
     def need(self, step: str | None) -> None:
         if step and self._always_runs():
             self.needs.add(step)
+
+    def doubt(self, value: Value) -> None:
+        """The program provides for a value being missing."""
+        if type(value) is Data and not value.ref.path and not value.ref.binary:
+            self.doubted.add(value.ref.step)
 
     def settle(self, value: Value) -> Expr:
         if type(value) is Expr:

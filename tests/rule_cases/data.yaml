@@ -35,6 +35,9 @@ dangling-reference:
   - {name: a program that leaves first, nodes: {T: *hook, Big: *is_big, Details: *details, Run: [code 2, {jsCode: "if ($json.body) return []; return $('Details').all()"}]}, wiring: "T > Big > Details > Run; Big:1 > Run"}
   - {name: a program on an earlier branch, fires: warning, nodes: {T: *hook, Run: [code 2, {jsCode: "return $('Details').all()"}], Details: *details}, wiring: T > Run; T > Details}
   - {name: in a part of the code that may not run, fires: error, says: if its code comes to that line, nodes: {T: *hook, Run: [code 2, {jsCode: "if ($json.body) return $('Gone').all(); return []"}]}}
+  - {name: a second branch that has not arrived, fires: warning, says: second branch, nodes: {T: *daily, A: *get, B: *get, Sum: &sum_both [code 2, {jsCode: "return [{json: {a: $('A').first().json, b: $('B').first().json}}]"}]}, wiring: "T > A > Sum; T > B > Sum"}
+  - {name: both branches are merged first, nodes: {T: *daily, A: *get, B: *get, Join: merge 3, Sum: *sum_both}, wiring: "T > A > Join > Sum; T > B > Join:1"}
+  - {name: a second choice after a step that has run, fires: note, nodes: {T: *daily, Pick: [code 2, {jsCode: "let row; try { row = $('T').first().json } catch (e) { row = $('Old').first().json } return [{json: row}]"}]}}
 
 missing-field:
   - {name: outside the body, fires: warning, step: Mail, says: “email”, nodes: {T: *hook, Mail: *mail}}
@@ -121,6 +124,8 @@ missing-field:
   - {name: a loop's item lacks it, fires: warning, step: Mail, nodes: {T: *daily, Rows: *rows, Keep: [set 3.4, {assignments: {assignments: [{name: mail, value: "={{ $json.email }}"}]}}], Loop: *loop, Mail: [gmail 2.1, {sendTo: "={{ $('Loop').item.json.email }}", message: Hi}]}, wiring: "T > Rows > Keep > Loop; Loop:1 > Mail > Loop"}
   - {name: a reply that is taken as text, fires: warning, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://till.example.com/feed", options: {response: {response: {responseFormat: text}}}}], Mail: *mail}}
   - {name: after the receipt for an event, fires: warning, step: Mail, nodes: {T: *daily, Due: [set 3.4, {assignments: {assignments: [{name: guest_mail, value: "={{ $now }}"}]}}], Book: [googleCalendar 1.3, {calendar: main}], Mail: [gmail 2.1, {sendTo: "={{ $json.guest_mail }}", message: Booked}]}}
+  - {name: a status that was not asked for, fires: warning, nodes: {T: *daily, Get: *get, Up: &is_up [if, {conditions: {number: [{value1: "={{ $json.statusCode }}", operation: equal, value2: 200}]}}], Mail: *fixed_mail}}
+  - {name: a status that was asked for, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://till.example.com/up", options: {response: {response: {fullResponse: true}}}}], Up: *is_up, Mail: *fixed_mail}}
 
 missing-input:
   - {name: no chat message, fires: error, step: Agent, nodes: {T: *hook, Agent: *agent}}
@@ -215,6 +220,8 @@ empty-lookup-ends-run:
   - {name: a program that also does nothing for no rows, at most: note, nodes: {T: *daily, Find: *find_by_mail, Say: [code 2, {jsCode: "if ($input.all().length === 0) return []; return [{json: {text: 'news'}}]"}], Tell: *slack}}
   - {name: a program's answer for no rows leads nowhere, nodes: {T: *daily, Find: *find_by_mail, Say: [code 2, {jsCode: "if ($input.all().length === 0) return [{json: {total: 0}}]; return [{json: {total: 500}}]"}], Big: *is_big, Tell: *slack}}
   - {name: new items are picked by the stored rows, fires: warning, step: Find, says: “Add” is not reached, nodes: {T: *hook, Find: *find_by_mail, New: [code 2, {jsCode: "const seen = $input.all().map(i => i.json.id); return $('T').all().filter(i => !seen.includes(i.json.body.id))"}], Add: [postgres 2.5, {operation: insert, table: people}]}}
+  - {name: a program that does without its row, fires: warning, step: Find, nodes: {T: *hook, Find: *find_by_mail, Fee: [code 2, {jsCode: "const row = $input.first().json; return [{json: {fee: row?.fee ?? 0}}]"}], Order: *order}}
+  - {name: a list is held against the rows, fires: warning, step: Find, nodes: {T: *daily, Rows: *rows, Find: *find_by_mail, Match: [code 2, {jsCode: "const have = $input.all(); return $('Rows').all().map(row => ({json: {email: row.json.email, known: have.length}}))"}], Mail: *mail}}
 
 loop-dead-end:
   - {name: code that returns no items on one way, fires: warning, nodes: {T: *daily, Rows: *rows, Loop: *loop, Tags: [code 2, {jsCode: "if (!$json.tags) return []; return $json.tags.map(id => ({json: {id}}))"}], Put: *put}, wiring: "T > Rows > Loop; Loop:1 > Tags > Put > Loop"}
@@ -251,3 +258,6 @@ dead-branch:
 unescaped-markdown:
   - {name: an error's text, fires: warning, nodes: {T: errorTrigger, Tell: [telegram 1.2, {chatId: "1", text: "=Failed: {{ $json.execution.error.message }}"}]}}
   - {name: an error's text in a code span, nodes: {T: errorTrigger, Tell: [telegram 1.2, {chatId: "1", text: "=Failed: `{{ $json.execution.error.message }}`"}]}}
+
+branches-run-step-twice:
+  - {name: a program takes one item from each branch, fires: warning, step: Sum, nodes: {T: *daily, A: *get, B: *get, Sum: [code 2, {jsCode: "return [{json: {a: $input.all()[0].json, b: $input.all()[1].json}}]"}]}, wiring: "T > A > Sum; T > B > Sum"}

@@ -148,6 +148,9 @@ broken-setting:
   - {name: last code that returns nothing, nodes: {T: *daily, Run: [code 2, {jsCode: "console.log($input.all())"}]}}
   - {name: a bare word as a comparison, fires: warning, nodes: {T: *daily, If: [if 2, {conditions: {conditions: [{leftValue: "={{ $json.a }}", operator: equals, rightValue: b}]}}], Add: *insert}}
   - {name: values with no column, fires: error, nodes: {T: *daily, Add: [supabase, {tableId: log, fieldsUi: {fieldValues: [{fieldName: a, fieldValue: b}]}}]}}
+  - {name: a value that is no choice, fires: warning, nodes: {T: *daily, Post: [httpRequest 4.2, {<<: *order_settings, contentType: application/json}]}}
+  - {name: a strict number against text, fires: error, nodes: {T: *daily, If: [if 2, {conditions: {options: {typeValidation: strict}, conditions: [{leftValue: "={{ $json.a }}", operator: {type: number, operation: gt}, rightValue: "75"}]}}], Add: *insert}}
+  - {name: a loose number against text, nodes: {T: *daily, If: [if 2, {conditions: {options: {typeValidation: loose}, conditions: [{leftValue: "={{ $json.a }}", operator: {type: number, operation: gt}, rightValue: "75"}]}}], Add: *insert}}
 
 garbled-value:
   - {name: the first item in a loop over all, fires: warning, says: always the first, nodes: {T: *daily, Do: [code 2, {jsCode: "let t = ''; for (const i of $input.all()) t += $json.name; return [{json: {t}}]"}], Keep: *insert}}

@@ -58,6 +58,7 @@ unauthenticated-webhook:
   - {name: a row and a mail, fires: warning, nodes: {T: *open_hook, Add: *add_lead, Mail: *mail}}
   - {name: a random path before a public post, fires: warning, nodes: {T: *random_hook, Post: [twitter 2, {text: "={{ $json.body.title }}"}]}}
   - {name: every call is refused, nodes: {T: [webhook 2, {httpMethod: POST, path: in, responseMode: responseNode}], Order: *order}}
+  - {name: a sign-up, fires: note, nodes: {T: [webhook 2, {httpMethod: POST, path: register}], Add: *insert}}
 
 unanswered-caller:
   - {name: another kind of event is only stored, fires: note, nodes: {T: *hook_by_step, Kind: [if, {conditions: {string: [{value1: "={{ $json.body.type }}", value2: question}]}}], Get: *get, Reply: *echo, Keep: *insert}, wiring: &sorted "T > Kind > Get > Reply; Kind:1 > Keep"}
@@ -252,6 +253,7 @@ secret-in-export:
   - {name: a fixed unique key in a body, fires: error, nodes: {T: *daily, Post: [httpRequest 4.2, {method: POST, url: "https://till.example.com", sendBody: true, bodyParameters: {parameters: [{name: UNIQUE_KEY, value: q7Lm2Xv9Tb4Rz8Kd1Wc6u3}]}}]}}
   - {name: a fallback for a token, fires: error, nodes: {T: *hook, Login: [set 3.4, {assignments: {assignments: [{name: sent, type: string, value: "={{ $json.body.clientToken ?? 'q7Zrq7ZrK9dW3mXp8VbT6nLc' }}"}]}}]}}
   - {name: a fallback that is only words, nodes: {T: *hook, Login: [set 3.4, {assignments: {assignments: [{name: sent, type: string, value: "={{ $json.body.clientToken ?? 'no-token-was-sent-by-the-caller' }}"}]}}]}}
+  - {name: words that a program signs with, fires: error, nodes: {T: *hook, Sign: [code 2, {jsCode: "const secret = 'green-lantern-harbour'; return [{json: {mac: require('crypto').createHmac('sha256', secret).digest('hex')}}]"}]}}
 
 check-then-act-race:
   - {name: a mail for a form that anyone fills in, fires: note, nodes: {T: *open_hook, Find: &by_mail [postgres 2.5, {operation: select, table: parked, where: {values: [{column: email, value: "={{ $json.body.email }}"}]}}, {alwaysOutputData: true}], Known: *has_id, Mail: &welcome [gmail 2.1, {sendTo: "={{ $('T').item.json.body.email }}"}], Add: *insert}, wiring: &unless_known "T > Find > Known; Known:1 > Mail > Add"}
@@ -316,3 +318,6 @@ static-idempotency-key:
 
 late-acknowledgement:
   - {name: an event id and the last output, fires: warning, nodes: {T: *hook_at_end, Pause: *pause, Order: [httpRequest 4.2, {<<: *order_settings, sendBody: true, specifyBody: json, jsonBody: "={{ $json.body.event_id }}"}]}}
+
+placeholder-left-in:
+  - {name: a link in a message, fires: warning, nodes: {T: *hook, Mail: [gmail 2.1, {sendTo: "={{ $json.email }}", message: Fill in YOUR_FORM_URL today}]}}

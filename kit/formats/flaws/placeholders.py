@@ -24,6 +24,7 @@ LONGEST_NAME = 60
 LONGEST_LINE = 200
 OPENS_ADDRESS = rare(r"""(?:[^=!]=|:|\|\||\?\?|fetch\(|get\(|post\() ?\\?['"`]https?$""")
 CONSTANT = rare(r"""\w ?= ?\\?['"`]$""")
+LINK = rare(r"[A-Z_]+_(?:URL|LINK)(?:_HERE)?")
 IN_COMMENT = rare(r"(?<!:)//|#|^\s*/?\*")
 BETWEEN = '":"'  # a name and its text
 
@@ -39,6 +40,7 @@ class Placeholders(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     whole_hints: frozenset[str]
     destinations: frozenset[str]
     prose: tuple[str, ...]
+    messages: frozenset[str]
     programs: frozenset[str]
 
     @cached_property
@@ -94,7 +96,8 @@ def _worded(text: str, places: list[Place]) -> str:
         found = known.any_form.match(text, at)
         if found and (name := _setting_at(text, found.start())):
             shouted_in_body = name.lower().endswith("body") and found[0].isupper()
-            if shouted_in_body or not known.is_prose(name):
+            is_link = LINK.fullmatch(found[0]) and name in known.messages
+            if shouted_in_body or is_link or not known.is_prose(name):
                 return name
             if name in known.programs and _follows(CONSTANT, text, found.start()):
                 return name

@@ -36,10 +36,14 @@ RPC_KEY = rare(rf"""args\\?["']?:{GAP}\[(?:[^,\[\]]{{1,200}},){{2}}{GAP}\\?["'](
 SESSION_COOKIE = rare(
     r'"cookie(?:","value":"|\\": ?\\")[^"{]{0,6000}?(?:sess\w*|sid|auth\w*|userhash)=([\w.%+/=-]{20,2000})', re.I
 )
+SIGNING_KEY = rare(
+    r"""(?:secret(?:_?key)? ?= ?|createHmac\([^,()]{1,20}, ?)\\?["']([^\s"'\\{}$]{12,200})\\?["']""", re.I
+)
 BY_CONTEXT = {  # a word, the pattern that finds a secret in a text with that word, and what is shown in its place
     "@": (URL_PASSWORD, "a password in an address"),
     "curl ": (CURL_PASSWORD, "a password in a command"),
     "cookie": (SESSION_COOKIE, "a session's cookie"),
+    "createhmac": (SIGNING_KEY, "the key that it signs with"),
     "jsonrpc": (RPC_KEY, "a key among a call's arguments"),  # it signs in with a database, a user, and then the key
 }
 HEADERS = '"headerParameters":{"parameters":[{'
@@ -154,7 +158,10 @@ def _by_form(text: str, start: str, at: int) -> Iterator[Found]:
 
 def _by_context(text: str, word: str) -> list[Found]:
     pattern, what = BY_CONTEXT[word]
-    return [(value, what) for value in pattern.findall(text) if _looks_real(value)]
+    found = pattern.findall(text)  # a key that signs is one, even if it is made of words
+    return [
+        (value, what) for value in found if (not _is_made_up(value) if pattern is SIGNING_KEY else _looks_real(value))
+    ]
 
 
 def _claims(value: str) -> Claims:

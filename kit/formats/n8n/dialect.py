@@ -74,6 +74,8 @@ class TracedItems(Series):
             return trace.opaque([self.whole], name)
         self.whole.narrowed = True
         ref = self.whole.ref
+        if ref.step is None and name.isdecimal() and not (trace.path or trace.optional):
+            trace.places = max(trace.places, int(name) + 1)
         return TracedItem(
             Data(trace, Ref((), ref.step, {"0": "first", "-1": "last"}.get(name, "all"), False, ref.guarded))
         )

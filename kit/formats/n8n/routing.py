@@ -39,11 +39,16 @@ def _joined(op: str, tests: list[Expr]) -> Expr:
     return tests[0] if len(tests) == 1 else Expr(op, tuple(tests))
 
 
+def is_strict(group: Settings, settings: Settings) -> bool:
+    """Whether conditions fail on a value of another type, where otherwise they convert it."""
+    loose = dig(group, "options", "typeValidation") == "loose" or settings.get("looseTypeValidation")
+    return not (loose or dig(settings, "options", "looseTypeValidation"))
+
+
 def _conditions(group: Settings, settings: Settings) -> Expr:
     """The condition editor of IF 2, Filter 2 and Switch 3."""
     own, options = mapping(group.get("options")), mapping(settings.get("options"))
-    loose = own.get("typeValidation") == "loose" or settings.get("looseTypeValidation")
-    strict = not (loose or options.get("looseTypeValidation"))
+    strict = is_strict(group, settings)
     folded = own.get("caseSensitive") is False or options.get("ignoreCase") is True
     tests = []
     for condition in objects(group.get("conditions")):

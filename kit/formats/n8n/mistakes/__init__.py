@@ -125,6 +125,8 @@ def _against_catalogue(node: Node, known: Entry) -> list[Flaw]:
         found += unset.unfilled(node, required)
     elif known.settings and ("operation" in given or "resource" in given or "mode" in given):
         found += ignored.unknown_choice(node, known)  # one with required settings is a real one
+    if node.kind in node_types().choices:
+        found += ignored.unoffered(node, known)
     if check := _own_checks().get(node.kind):
         found += check(node)
     if not found and not known.names.issuperset(given):  # else they are part of the same mistake

@@ -6,12 +6,13 @@ from typing import Any
 
 import msgspec
 
-from kit.formats.base import dig, objects
+from kit.formats.base import dig, mapping, objects
 from kit.formats.flaws.search import rare
 from kit.formats.flaws.values import flaw, flaw_in
 from kit.formats.n8n.catalogue import Entry, node_types
 from kit.formats.n8n.expressions import parse
-from kit.formats.n8n.node import Node, is_filled
+from kit.formats.n8n.node import Node, Settings, is_filled
+from kit.formats.n8n.routing import is_strict
 from kit.formats.templates import texts
 from kit.model import Flaw
 from kit.model.expr import refs
@@ -62,6 +63,23 @@ def unknown_choice(node: Node, known: Entry) -> Iterator[Flaw]:
                 return
 
 
+def unoffered(node: Node, known: Entry) -> Iterator[Flaw]:
+    for name, offered in node_types().choices[node.kind].items():
+        chosen = node.given.get(name)
+        if name in known.names and isinstance(chosen, str) and chosen not in offered and not chosen.startswith("="):
+            yield flaw("no_choice", (name,), node.given)
+
+
+def _has_text_for_value(group: Settings, node: Node) -> bool:
+    """Whether a strict test of a number or a flag holds it against fixed text. A test of one value is marked so."""
+    for condition in objects(group.get("conditions")) if is_strict(group, node.settings) else ():
+        operator, right = mapping(condition.get("operator")), condition.get("rightValue")
+        is_text = isinstance(right, str) and not right.startswith("=") and not operator.get("singleValue")
+        if is_text and (operator.get("type") == "boolean" or (operator.get("type") == "number" and right)):
+            return True
+    return False
+
+
 def unknown_language(node: Node) -> list[Flaw]:
     chosen = str(node.given.get("language", "javaScript"))
     is_known = node.version < 2 or chosen in node_types().code_languages
@@ -74,6 +92,8 @@ def unknown_tests(node: Node) -> list[Flaw]:
     if node.version >= known.new_since.get(node.kind, 0):
         if '"operator":"' in node.text and '"leftValue"' in node.text:
             return [flaw_in("text_operator", "a condition")]
+        if '"strict"' in node.text and _has_text_for_value(mapping(node.given.get("conditions")), node):
+            return [flaw_in("wrong_type", "a condition")]
         is_known = known.new.issuperset(NEW_TEST.findall(node.text))
     else:
         is_known = '"operator":' in node.text or known.old.issuperset(OLD_TEST.findall(node.text))

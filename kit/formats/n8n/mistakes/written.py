@@ -25,7 +25,7 @@ QUOTED_EXPRESSION = rare(r"""[=:]\s*(['"`])=?\{\{ ?\$[^{}\n]{1,200}\}\}\1""")
 SECOND_EQUALS = rare(r"=\s*=\s*(?:[{\[]|https?:)")
 BARE_READ = rare(r"""=\s*\$(?:json[.\[]|node\[|input\.|\(['"])""")
 PROMPT_START = rare(r'"role": ?"(?:user|system)",\s*+"content": ?"=|"prompt": ?"=')
-SINGLE_BRACES = rare(r"\{(?<![{$].) ?\$(?:json|input|node|\()[^{}\n]{1,200}\}(?!\})")
+SINGLE_BRACES = rare(r"\{(?<![{$].) ?\$(?:json|input|node|\()[^{}\n]{1,200}\}")
 AFTER_ONE_BRACE = re.compile(r"\$(?:(?<=[^{$]\{.)|(?<=[^{$]\{ .))")  # quicker with the sign first
 HIDDEN_MARK = rare("[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")  # of direction, or of no width
 NUMBER_OR_ADDRESS = rare(r"=?(?:[+(]{0,2}\d[\d ()\xa0\u2011-]{6,24}(?:@[\w.]+)?|[\w.+-]+@[\w.-]+|https?://\S+)")
