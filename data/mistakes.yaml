@@ -290,6 +290,18 @@ no_choice:
   rule: broken-setting
   says: "{step} has a value in {setting} that is none of its choices, so what depends on that setting is left out."
   repair: "Open {step}, and pick that setting again from its list."
+empty_mail:
+  rule: garbled-value
+  says: "{step} sends its mail as HTML, and has nothing in {setting}. The mail goes out with an empty body."
+  repair: "Set the format of {step} to the one that holds its text."
+counted_id:
+  rule: broken-setting
+  says: "{step} adds a number to this workflow's id in {setting}. Ids are text, so that names no workflow."
+  repair: "Pick the workflow that {step} calls from the list."
+flag_as_text:
+  rule: garbled-value
+  says: "{step} compares a field that holds true or false with a text. The two are never equal."
+  repair: "Make that condition of {step} one for booleans."
 unsent:
   rule: garbled-value
   says: "{step} has a value under {setting}, which its other settings switch off, so it is not sent."

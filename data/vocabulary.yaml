@@ -99,6 +99,7 @@ mail_party: ^from$ ^to$ ^cc$ ^replyTo$ ^emailAddress$
 own_name: (?:first|last|full|customer|company|contact|client|push)[_\s]?name\]?$
 typed_name: ^name$ ^nome$ ^nombre$ ^company$ ^empresa$ ^topic$ ^file_?name$
 one_line: url$ domain website keyword
+statement: query sql
 may_escape: replace stringify escape saniti[sz] encode dumps
 identifier: >-
   (?:^|_|(?<=[a-z]))ids?$ type$ url$ link$ date$ time(?:stamp)?$ count$ number$ ^n[uú]mero length$ code$ status$ score$

@@ -37,7 +37,8 @@ def test_a_data_store_claim_stops_a_redelivery_in_make():
 )
 def test_a_break_that_waits_for_a_person_is_safe_in_make(handler, wanted):
     mail = make.module("google-email:sendAnEmail", extra={"onerror": [handler]}, to=["{{1.email}}"])
-    assert found(make.blueprint(make.module("google-sheets:watchRows", id=1), mail, dlq=True)) == wanted
+    findings = check(analysis(make.blueprint(make.module("google-sheets:watchRows", id=1), mail, dlq=True)))
+    assert {finding.rule for finding in findings if finding.is_condition} == wanted
 
 
 def test_a_token_and_a_storage_claim_guard_a_zap():

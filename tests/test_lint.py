@@ -25,7 +25,8 @@ from kit.views.panels import Panel
 
 HOOK = node("Order in", "webhook", 2, httpMethod="POST", authentication="headerAuth")
 CHARGE = node("Charge", "stripe", **PAYMENT)
-MAIL = node("Mail", "gmail", 2.1, sendTo="={{ $('Order in').item.json.body.email }}", **LETTER)
+TO_BUYER = "={{ $('Order in').item.json.body.order_id }}@orders.example.com"
+MAIL = node("Mail", "gmail", 2.1, sendTo=TO_BUYER, **LETTER)
 SECRET = "q7Lm2Xv9Tb4Rz8Kd1Wc6"
 ACCEPTED = {"rule": "webhook-redelivery", "reason": "Sent once", "owner": "finance", "expires": "2099-01-01"}
 
@@ -139,7 +140,7 @@ def test_fifty_branches_in_a_row_need_no_list_of_paths():
     for n in range(50):
         nodes += [
             node(f"If {n}", "if"),
-            node(f"Mail {n}", "gmail", 2.1, sendTo="={{ $('Order in').item.json.body.email }}", **LETTER),
+            node(f"Mail {n}", "gmail", 2.1, sendTo=TO_BUYER, **LETTER),
         ]
         wiring += [f"If {n} > Mail {n} > If {n + 1}", f"If {n}:1 > If {n + 1}"]
     found = check(analysis(export([*nodes, node("If 50", "noOp")], ";".join(wiring))))

@@ -111,6 +111,7 @@ also_required:
     - {name: fieldsUi, column: fieldId, show: {operation: [create, update], dataToSend: [null, defineBelow]}}
     - {name: filters, column: keyName, show: {operation: [update, delete], filterType: [null, manual]}}
   executeWorkflow: [{name: workflowJson, show: {source: [parameter]}}]
+  emailSend: [{name: html, show: {emailFormat: [null, html], operation: [null, send]}, since: 2.1, mistake: empty_mail}]
   aggregate:
     - {name: fieldsToAggregate, column: fieldToAggregate, show: {aggregate: [null, aggregateIndividualFields]}, mistake: nothing_named}
 
@@ -202,6 +203,7 @@ wrong_forms:
   googleDrive: [{<<: *padded_id, name: fileId}, {<<: *padded_id, name: folderId}]
   googleCalendar: [{<<: *padded_id, name: eventId}]
   toolHttpRequest: [{name: url, pattern: '\{\{[^}]*\$(?:parameter\.|fromAI\()', mistake: no_placeholder}]
+  executeWorkflow: [{name: workflowId, pattern: '\$workflow\.id\s*[-+]\s*\d', mistake: counted_id}]
   lmChatOpenAi: &embeds [{name: model, pattern: '^[^={]*embed', mistake: wrong_model}]
   lmChatOllama: *embeds
   lmOllama: *embeds

@@ -104,7 +104,8 @@ def needs_post(step: Step) -> bool:
         return True
     named = _by_name(step, NOBODY)
     creates = posted.kind == "create" and "vague" not in posted.traits  # a GET of a collection only lists it
-    return posted.kind in ("notify", "send") or (creates and named is not None and named.effect == "write")
+    sends_chat = posted.kind == "send" and posted.family == "messaging"
+    return posted.kind == "notify" or sends_chat or (creates and named is not None and named.effect == "write")
 
 
 def _requested(workflow: Workflow, step: Step, call: Call) -> Effect:

@@ -39,7 +39,7 @@ def idle_memories(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
     flow, agents = analysis.flow, _borrowing(analysis).where(lambda step: step.model and step.model.is_agent)
     steps = analysis.workflow.steps if agents and len(flow.live) < len(analysis.workflow.steps) else ()
     memories = [step for step in steps if any(slot.purpose == "conversation" for slot in step.items.slots)]
-    is_served = any(flow.host(step.name) in analysis.models for step in memories)
+    is_served = any(analysis.workflow[flow.host(step.name)].model for step in memories)
     if agents.first and not is_served and (memory := next((step for step in memories if not step.disabled), None)):
         yield memory, agents.first
 

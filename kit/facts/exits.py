@@ -9,7 +9,7 @@ from kit.facts import routes
 from kit.facts.analysis import Analysis, fact
 from kit.facts.counts import needs_every_input
 from kit.facts.guards import finds_no_row_for_new, guards
-from kit.facts.items import ends_with_no_match
+from kit.facts.items import ends_with_no_match, matches_on_id
 from kit.facts.stores import is_bound_to_find
 from kit.knowledge.vocabulary import suggests
 from kit.model import BODY, DONE, Edge, Step, StepSet
@@ -131,7 +131,8 @@ def uncounted_misses(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]
 
 def _meant_for_none(analysis: Analysis, program: Step, result: Mapping[str, Expr] | None) -> StepSet:
     """What a program's result for no items would go on to, as far as the tests after it are settled by that."""
-    flow, ahead = analysis.flow, analysis.flow.later(program.name)
+    flow = analysis.flow
+    ahead = flow.later(program.name).where(lambda step: program in flow.dominators[flow.host(step.name)])
 
     def field(read: Ref) -> Any:
         if result is None or read.step not in (None, program.name) or len(read.path) != 1:
@@ -145,13 +146,20 @@ def _meant_for_none(analysis: Analysis, program: Step, result: Mapping[str, Expr
     return ahead
 
 
+def _may_well_miss(analysis: Analysis, step: Step) -> bool:
+    """Whether a step searches by a value of the run or by the time. A whole table is seldom empty."""
+    searches = step in analysis.having("read") and step.items.computed
+    return bool(searches) and not step.operation.unfiltered and not is_bound_to_find(analysis, step)
+
+
 def unasked_programs(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]:
     """Each look-up that may hand on no item, a program after it that provides for just that, and what would follow."""
     for step in analysis.role("code") if analysis.engine.items == "batch" else ():
         if not (step.code and (if_none := step.code.program.if_none) and (lookup := _last_to_drop(analysis, step))):
             continue
         feeders = {None, lookup.name} if not analysis.flow.between(lookup.name, step.name) else {lookup.name}
-        if if_none.of & feeders and lookup in analysis.having("read") and not is_bound_to_find(analysis, lookup):
+        is_plain = if_none.fields is not None or step.code.program.returns == "always"  # else it may return none too
+        if if_none.of & feeders and is_plain and _may_well_miss(analysis, lookup):
             yield lookup, step, _meant_for_none(analysis, step, if_none.fields)
 
 
@@ -161,21 +169,22 @@ def starved_matches(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]:
     for step in analysis.role("code") if analysis.engine.items == "batch" and analysis.having("read") else ():
         others = {read.step: read for read in step.items.reads if read.step and read.step in flow.place}
         search = _last_to_drop(analysis, step) if others else None
-        if not (search and search in analysis.having("read") and search.items.reads) or is_bound_to_find(
-            analysis, search
-        ):
+        if not (search and _may_well_miss(analysis, search)):
             continue
         others.pop(search.name, None)
         guard = guards(analysis).get(search.name)
         if others and guard and step is guard.tests.first and finds_no_row_for_new(analysis, guard):
             yield search, step, guard.records & flow.later(step.name)
         elif any(read.scope == "all" and counts.made(name).size == "many" for name, read in others.items()):
-            yield search, step, flow.later(step.name) if _hands_on_others(step) else flow.none
+            is_needed = _hands_on_others(step) and not matches_on_id(search)
+            yield search, step, _meant_for_none(analysis, step, None) if is_needed else flow.none
 
 
 def _hands_on_others(program: Step) -> bool:
     """Whether a program makes a list of its own, and does not just go through the rows that it is given."""
-    return program.code is not None and program.code.program.count != "each"
+    return (
+        program.code is not None and program.code.program.count != "each" and program.code.program.returns == "always"
+    )
 
 
 def starving_searches(analysis: Analysis, join: Step) -> StepSet:

@@ -292,18 +292,6 @@ def _is_checked_afterwards(analysis: Analysis, step: Step) -> bool:
     return step in analysis.writes and any(analysis.lineage.tests_of(check.name) & onward for check in checks)
 
 
-def _is_written_over(analysis: Analysis, step: Step) -> bool:
-    """Whether programs put items of their own in the place of a step's result, which nothing reads."""
-
-    def ignores_input(later: Step) -> bool:
-        builds_own = later.code is not None and later.code.program.keeps_fields is False
-        return builds_own and all(read.step for read in later.items.reads)
-
-    flow = analysis.flow
-    is_named = any(read.step == step.name for later in flow.later(step.name) for read in later.items.reads)
-    return not is_named and all(ignores_input(flow.workflow[edge.target]) for edge in flow.outputs(step.name))
-
-
 def is_swallowed(analysis: Analysis, step: Step) -> bool:
     """Whether a failure at a step lets the run go on, with nothing that acts on it."""
     flow = analysis.flow
@@ -320,8 +308,6 @@ def is_swallowed(analysis: Analysis, step: Step) -> bool:
         return False
     if any(analysis.has(each, "run_record") for each in own_route) or _is_checked_afterwards(analysis, step):
         return False
-    if not routed and _is_written_over(analysis, step):
-        return True
     readers = onward & analysis.lineage.users_of(step.name)
     return not any(_acts_on_failure(analysis, step, later, acts) for later in readers)
 

@@ -9,8 +9,11 @@ from kit.facts.routes import fixed_texts
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step
-from kit.model.expr import Expr, Ref, pieces
+from kit.model.expr import Expr, Ref, lit, pieces, walk
 from kit.model.shape import ItemShape
+
+FLAGS = ("eq", "ne", "lt", "le", "gt", "ge", "not", "contains", "starts", "ends")  # they give true or false
+FLAG_WORDS = (lit("true"), lit("false"))
 
 
 def _holds(analysis: Analysis, step: Step, read: Ref) -> ItemShape | None:
@@ -23,8 +26,9 @@ def _holds(analysis: Analysis, step: Step, read: Ref) -> ItemShape | None:
 def _is_object(analysis: Analysis, step: Step, part: Expr) -> bool:
     if part.op != "ref" or part.value.binary:
         return False
-    if not part.value.path:
-        return True
+    if not part.value.path:  # a write may be answered with a bare id, which is then the item itself
+        makers = (source.step for source in analysis.lineage.sources(step.name, part.value))
+        return not any(maker.call and maker in analysis.writes for maker in makers)
     shape = _holds(analysis, step, part.value)
     return shape is not None and (bool(shape.fields) or shape.is_object)
 
@@ -52,6 +56,24 @@ def answers_as_json(analysis: Analysis) -> Iterator[tuple[Step, str]]:
 
 def _asks_for_json(model: Step) -> bool:
     return model.model is None or "json" in model.model.prompt.lower().replace("$json", "").replace(".json", "")
+
+
+def _is_flag(value: Expr | None) -> bool:
+    if value is None or value.op == "lit":
+        return value is not None and isinstance(value.value, bool)
+    if value.op in ("or", "and", "coalesce") or (value.op, value.value) == ("opaque", "either"):
+        return all(map(_is_flag, value.args))
+    return value.op in FLAGS
+
+
+def flags_as_text(analysis: Analysis) -> Iterator[Step]:
+    """The steps that ask whether a field is the very text “true” or “false”, though a program makes it a boolean."""
+    for step in analysis.role("code") and analysis.role("branch", "filter"):
+        tests = (test for route in step.routes if route.when for test in walk(route.when) if test.value == "strict")
+        reads = (test.args[0].value for test in tests if test.args[0].op == "ref" and test.args[1] in FLAG_WORDS)
+        made = (analysis.lineage.sources(step.name, read) for read in reads)
+        if any(sources and all(each.step.code and _is_flag(each.value) for each in sources) for sources in made):
+            yield step
 
 
 def unoffered_choices(analysis: Analysis) -> Iterator[tuple[Step, int]]:

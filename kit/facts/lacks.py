@@ -101,6 +101,10 @@ def _only_logged(program: Program, read: Ref) -> bool:
     return any(read in refs(call) for call in logs) and not any(read in refs(value) for value in results)
 
 
+def _is_excused(program: Program, read: Ref) -> bool:
+    return _only_logged(program, read) or _is_type_checked(program, read)
+
+
 def _is_made_up_for(found: Shapes, step: Step, read: Ref, start: str | None) -> bool:
     """Whether a program tries a read beside one that is there. For one trigger of several, any fallback will do."""
     if start and not any(read in needed(value) for value in fields_set(step).values()):
@@ -130,14 +134,14 @@ def _lacks_in_program(found: Shapes, step: Step, program: Program, start: str | 
             texts = (read for read in program.reads if read.step == name and suggests("answer", *read.path[:1]))
             reads += [read for read in texts if read.path[0] in found.read(step.name, read).fields]
         for read, depth in _all_astray(found, step, reads):
-            if not (
-                _only_logged(program, read)
-                or _is_type_checked(program, read)
-                or _is_made_up_for(found, step, read, start)
-            ):
+            if not (_is_excused(program, read) or _is_made_up_for(found, step, read, start)):
                 yield Lack(step, "code", read, depth, start)
     if start is None:
         yield from _blank_fields(found, step, program)
+    for read in program.reads:
+        is_own = read not in program.lone or (read.path[0] in program.fields and program.keeps_fields is not False)
+        if not is_own and (place := goes_astray(found, step, read)) is not None and not _is_excused(program, read):
+            yield Lack(step, "code", read, place, start, foreseen=True)
 
 
 def _is_left_to_model(value: Expr) -> bool:
@@ -286,12 +290,21 @@ def _is_bare_reply(analysis: Analysis, step: Step, read: Ref) -> bool:
     return bool(makers) and are_fetches and all(each.items.output is ANYTHING for each in makers) and not tries_others
 
 
+def _takes_item_for_list(analysis: Analysis, step: Step, read: Ref) -> bool:
+    """Whether a step reads an item by place or length, though a reply that is a list has been spread over items."""
+    if read.path[0] not in ("0", "length") or (step.code and read not in step.code.program.lone):
+        return False
+    makers = [source.step for source in analysis.lineage.sources(step.name, read)]
+    return bool(makers) and all(each.items.spreads_lists for each in makers)
+
+
 def _left_behind(analysis: Analysis, step: Step) -> list[Lack]:
     """The reads of a coined field from a service's reply, which has taken the place of the item that held it."""
     if not (of_item := [read for read in reads_of(step) if read.step is None and read.path and not read.binary]):
         return []
     lost = [read for read in of_item if OWN_NAME.search(read.path[0]) and _finds_a_reply(analysis, step, read)]
     lost += [read for read in of_item if suggests("status_code", read.path[0]) and _is_bare_reply(analysis, step, read)]
+    lost += [read for read in of_item if _takes_item_for_list(analysis, step, read)]
     into_payload = (read for read in of_item if read.path[0] == analysis.engine.payload_field and read.path[1:])
     of_payload = [read for read in into_payload if _takes_reply_for_payload(analysis, step, read)]
     if not (lost or of_payload):
@@ -371,7 +384,10 @@ def lacks(analysis: Analysis) -> list[Lack]:
         return found
     triggers, starts = analysis.role("trigger"), list(everyday_starts(analysis))
     given_replies, in_any_run = _given_replies(analysis), shapes(analysis, None)
-    rejoined = analysis.rejoined and (analysis.rejoined & (analysis.acting | analysis.role("transform"))) - flow.helping
+    rejoined = (
+        analysis.rejoined
+        and (analysis.rejoined & analysis.role("action", "call", "transform", "respond")) - flow.helping
+    )
     for step in flow.live:
         if step.role == "trigger" or not (step.items.reads or step.items.slots or step.routing.routes):
             continue

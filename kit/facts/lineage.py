@@ -160,6 +160,9 @@ class Lineage:
     def _takes_whole_item(step: Step) -> bool:
         """Whether a step works on the incoming item with no expression to show it."""
         unmapped = step.role in RESHAPING and step.items.fields is None
+        if step.code:
+            program = step.code.program
+            return program.keeps_fields is not False or program.reach is None
         return step.role == "code" or (not step.items.reads and (unmapped or step.model is not None))
 
     def _held(self, step: Step, given: StepSet, used: StepSet) -> StepSet:
@@ -167,7 +170,8 @@ class Lineage:
         if step.disabled or step.role in PASSING:
             return given | own if step.model else given
         if step.role in RESHAPING:
-            return own | used | given if step.items.keeps_fields else own | used
+            keeps = step.items.keeps_fields and not (step.code and step.code.program.keeps_fields is False)
+            return own | used | given if keeps else own | used
         return own
 
     def given(self, name: str) -> StepSet:

@@ -11,7 +11,7 @@ from kit.facts.analysis import Analysis, fact
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Program, Step
-from kit.model.expr import UNKNOWN, Expr, Ref, lit, ref, refs
+from kit.model.expr import UNKNOWN, Expr, Ref, lit, ref, refs, walk
 from kit.model.shape import ANYTHING, Purpose
 from kit.syntax.sql import query
 from kit.syntax.urls import host_parts
@@ -62,6 +62,12 @@ def _kept(value: Expr, purpose: Purpose | None) -> Sequence[Expr]:
     return value.args[:1] if keeps else ()
 
 
+def _quotes_text(choice: Expr) -> bool:
+    """Whether one arm of a choice replaces apostrophes."""
+    replacing = (node for node in walk(choice) if node.op == "opaque" and suggests("replaces_text", str(node.value)))
+    return any(lit("''") in node.args for node in replacing)
+
+
 def carried(value: Expr, purpose: Purpose | None = None) -> Iterator[Expr]:
     """The parts of a value whose text is still in its result, or in the host of the address that it makes.
 
@@ -76,6 +82,8 @@ def carried(value: Expr, purpose: Purpose | None = None) -> Iterator[Expr]:
             pending += node.args
         elif purpose in ("sql", "shell") and (node.op == "object" or (node.op, node.value) == ("encoded", "json")):
             pending += node.args  # JSON leaves apostrophes as they are
+        elif purpose == "sql" and (node.op == "if" or node.value == "either") and _quotes_text(node):
+            continue  # its other arms are for numbers and blanks
         elif node.op == "if":
             pending += node.args[1:]
         elif node.op == "opaque" and not (into_host and node.value is None and node.args[1:]):
@@ -240,7 +248,8 @@ class _Search:
                 value = _narrowed(source.value, source.rest) if source.value else ref(*path)
                 if step.code and _is_prose(path) and value.op == "opaque" and not _may_escape(step.code.program):
                     value = _free_text_in(source.value or value)
-                self._pending.append(_Trail(analysis, step.name, value, trail.entry, prose))
+                is_statement = self._purpose == "sql" and suggests("statement", *path[-1:])
+                self._pending.append(_Trail(analysis, step.name, value, trail.entry, prose and not is_statement))
             elif written := _echoed(analysis, step, path):
                 self._pending.append(_Trail(analysis, step.name, written, trail.entry, prose))
             elif inner := _unwrapped(analysis, step):

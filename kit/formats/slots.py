@@ -14,6 +14,7 @@ from kit.model.shape import Purpose, Slot
 from kit.syntax.urls import host_parts
 
 QUOTE = re.compile(r'\\.|(")')
+DOLLAR_TAG = re.compile(r"\$[A-Za-z_]{1,30}\$")
 JSON_KEY = re.compile(r'(?<!\\)"(\w{1,40})"\s*:')
 JSON_START = re.compile(r'\s*[{\[][\s{\[]*"')
 
@@ -69,9 +70,20 @@ def _fills_prose(template: Expr, hole: Expr) -> bool:
     return suggests("prose", *JSON_KEY.findall(before)[-1:])
 
 
+def _outside_tags(value: Expr) -> Iterator[Expr]:
+    """The computed parts of a statement, less those between two tags such as $json$, which no quote ends."""
+    tags = 0
+    for part in pieces(value):
+        if part.op == "lit":
+            tags += len(DOLLAR_TAG.findall(str(part.value)))
+        elif not tags % 2:
+            yield part
+
+
 FINDERS: dict[Purpose, Callable[[Expr], Iterator[Expr]]] = {
     "json": _quoted_in_json,
     "host": host_parts,
+    "sql": _outside_tags,
     "formula": _inside_text,
 }
 

@@ -44,6 +44,7 @@ class IfNone(Struct, frozen=True):
 
 class Program(Struct, frozen=True, kw_only=True):
     reads: tuple[Ref, ...] = ()
+    lone: frozenset[Ref] = frozenset()  # those that it takes as they are: untested, and with no other field to try
     needs: frozenset[str] = frozenset()  # the steps whose items it asks for whatever the data, uncaught
     count: Count = "unknown"
     may_be_one: bool = False  # it makes a list on some paths, and a single item on others

@@ -50,7 +50,8 @@ Mistake = Literal[  # data/mistakes.yaml says what each is
     "shut_down", "no_match_value", "no_schema", "all_for_each", "list_for_each", "first_in_loop", "old_python",
     "no_comparison", "wrong_model", "header_line", "open_only", "either_not", "no_braces", "padded_id", "date_called",
     "no_chat", "bare_markdown", "photo_size", "lost_setting", "fixed_parameter", "sql_comma", "no_result",
-    "text_operator", "no_placeholder", "no_choice", "object_as_text", "prose_as_json",
+    "text_operator", "no_placeholder", "no_choice", "empty_mail", "counted_id",
+    "flag_as_text", "object_as_text", "prose_as_json",
 ]  # fmt: skip
 
 
@@ -135,6 +136,7 @@ class ItemUse(Struct, frozen=True, kw_only=True, gc=False):
     always_output: bool = False  # emits an empty item rather than none
     never_empty: bool = False  # with no result it reports its success as an item, whatever it is set to
     bare_list: bool = False  # its reply is a bare list, so that an empty one leaves no item
+    spreads_lists: bool = False  # a reply that is a list becomes one item for each of its members
     many: bool | None = None  # whether the platform fans its results out, where a setting says so
     only_tool: bool = False  # it works only when an agent calls it
     form_page: bool = False  # it shows a further page of the form that started the run

@@ -86,8 +86,8 @@ def unreachable(analysis: Analysis) -> Iterator[Hit]:
     warning. Otherwise it is taken for a leftover, and is a plain note. So is one whose place a write of the same kind
     has taken, one whose trigger is switched off beside one that works, a chat's memory, and a statement that sets a
     table up. In a workflow that is on, a route whose only store is off is a warning. So is a tool that is wired into
-    its agent as an ordinary step, an agent's only tool if that is unwired or off, and its only memory if that is
-    unwired.
+    its agent as an ordinary step, and an agent's only tool if that is unwired or off. Its only memory, if unwired, is a
+    note that rules out a plain go.
     """
     for step in analysis.flow.every - analysis.enabled if analysis.workflow.active else ():
         if stores_nothing(analysis, step) and step in unattended(analysis):
@@ -104,7 +104,7 @@ def unreachable(analysis: Analysis) -> Iterator[Hit]:
         text = (
             f"{quoted(memory.name)} is not wired into {quoted(agent.name)}, which forgets each turn of a conversation."
         )
-        yield Hit(memory.name, "warning", text, confidence="medium", variant="memory", anywhere=True)
+        yield Hit(memory.name, "note", text, confidence="medium", variant="memory", open_question=True)
     idle = idle_writes(analysis)
     if steps := [*idle.meant, *idle.tied_in, *idle.left_over]:
         text = f"No working trigger leads to {names(steps)}, so {'they never run' if steps[1:] else 'it never runs'}."

@@ -136,6 +136,8 @@ def _where_it_is(analysis: Analysis, lack: Lack, maker: Step) -> str:
         return f" {quoted(having.last.name)} had it, and it was dropped on the way."
     if not lack.depth and maker.role == "action" and len(item.fields) == 1 and not item.open:
         return f" It has only {names(item.fields)}."
+    if not lack.depth and maker.items.spreads_lists and name in ("0", "length"):
+        return " A list in its reply becomes one item for each member."
     if not lack.depth and maker in analysis.triggers("webhook") and analysis.engine.payload_field in item.fields:
         return f" What the caller sends is inside {quoted(analysis.engine.payload_field)}."
     near = nearest(name, item.fields, cutoff=0.9 if lack.foreseen else 0.8) if not lack.depth else None

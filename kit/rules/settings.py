@@ -234,6 +234,7 @@ def garbled(analysis: Analysis) -> Iterator[Hit]:
     pasted = [
         (step, _flaw("garbled-value", "object_as_text", setting)) for step, setting in kinds.objects_in_text(analysis)
     ]
+    pasted += [(step, _flaw("garbled-value", "flag_as_text", "")) for step in kinds.flags_as_text(analysis)]
     return _by_cause(analysis, analysis.flaws("garbled-value") + pasted, _garbles)
 
 

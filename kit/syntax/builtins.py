@@ -47,7 +47,7 @@ def operate(trace: Trace, operator: str, left: Value, right: Value) -> Value:
     if operator in CHOICES:
         if isinstance(right, BuiltObject):
             trace.doubt(left)
-        return Either((left, right), CHOICES[operator])
+        return Either(trace, (left, right), CHOICES[operator])
     sides = (trace.settle(left), trace.settle(right))
     if operator in COMPARISONS:
         return Expr(COMPARISONS[operator], sides, "strict" if operator in ("===", "!==") else None)
@@ -227,7 +227,7 @@ def _get(trace: Trace, subject: Value, name: str, args: Args) -> Value | None:
     if not args or isinstance(args[0], BuiltObject):
         return None
     found = trace.index(subject, args[0])
-    return Either((found, args[1]), "coalesce") if args[1:] else found
+    return Either(trace, (found, args[1]), "coalesce") if args[1:] else found
 
 
 def _update(trace: Trace, subject: Value, name: str, args: Args) -> Value | None:

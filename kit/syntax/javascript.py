@@ -167,7 +167,9 @@ class _Walk:
     def ternary(self, node: Node) -> Value:
         fork = self.trace.ask(self.value(node.child_by_field_id(field.condition)))
         then = self.branch(fork, True, node.child_by_field_id(field.consequence))
-        return Either((then, self.branch(fork, False, node.child_by_field_id(field.alternative))), "if", fork.test)
+        return Either(
+            self.trace, (then, self.branch(fork, False, node.child_by_field_id(field.alternative))), "if", fork.test
+        )
 
     def key(self, node: Node) -> Value:
         if node.type == "computed_property_name":
@@ -250,7 +252,7 @@ class _Walk:
             case "assignment_pattern" | "object_assignment_pattern":
                 self.bind(
                     target.child_by_field_id(field.left),
-                    Either((value, self.value(target.child_by_field_id(field.right))), "coalesce"),
+                    Either(self.trace, (value, self.value(target.child_by_field_id(field.right))), "coalesce"),
                     name,
                 )
             case "parenthesized_expression" | "rest_pattern" if inner := parts(target):

@@ -111,7 +111,7 @@ class _Walk(ast.NodeVisitor):
 
     def visit_IfExp(self, node: ast.IfExp) -> Value:
         test = self.trace.ask(self.value(node.test)).test
-        return Either((self.value(node.body), self.value(node.orelse)), "if", test)
+        return Either(self.trace, (self.value(node.body), self.value(node.orelse)), "if", test)
 
     def visit_Dict(self, node: ast.Dict) -> Value:
         shape = BuiltObject()

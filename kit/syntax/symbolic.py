@@ -243,7 +243,8 @@ class Series(Thing):
 class Either(Thing):
     """One of several values. `op` and `test` say how it is picked, where that is known."""
 
-    def __init__(self, options: Sequence[Value], op: str = "opaque", test: Expr | None = None) -> None:
+    def __init__(self, trace: Trace, options: Sequence[Value], op: str = "opaque", test: Expr | None = None) -> None:
+        trace.choices.append(self)
         self.options = options
         self.op = op
         self.test = test
@@ -254,7 +255,7 @@ class Either(Thing):
 
     def _each(self, trace: Trace, change: Callable[[Value], Value]) -> Value:
         trace.spend(len(self.options))
-        return Either([change(option) for option in self.options], self.op if self.test else "opaque", self.test)
+        return Either(trace, [change(option) for option in self.options], self.op if self.test else "opaque", self.test)
 
     def get(self, trace: Trace, name: str) -> Value:
         return self._each(trace, lambda option: trace.get(option, name))
@@ -275,7 +276,7 @@ def either(trace: Trace, options: Sequence[Value]) -> Value:
     if len(options) == 1:
         return options[0]
     flat = [each for option in options for each in alternatives(trace, option, "opaque")]
-    return Either(flat) if 0 < len(flat) <= MOST_OPTIONS else trace.bounded(trace.opaque(flat))
+    return Either(trace, flat) if 0 < len(flat) <= MOST_OPTIONS else trace.bounded(trace.opaque(flat))
 
 
 def alternatives(trace: Trace, value: Value, op: str | None = None) -> list[Value]:

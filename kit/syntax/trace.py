@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kit.model.expr import UNKNOWN, VARYING, Expr, Ref
-from kit.syntax.symbolic import BuiltObject, Data, Function, Name, Series, Thing, Value, either, key_name
+from kit.syntax.symbolic import BuiltObject, Data, Either, Function, Name, Series, Thing, Value, either, key_name
 
 SOURCES = VARYING | {"ref", "stored", "secret", "chosen"}
 MOST_NODES = 100  # in a variable's value; a larger one keeps only what it is computed from
@@ -51,10 +51,40 @@ Path = tuple[Turn, ...]
 
 class Trace:
     __slots__ = (  # Python reads attributes more slowly from an object that has thirty, unless they are slots
-        "_settling", "asked_executed", "bound", "calls", "catching", "changed_past_first", "changed_unseen", "changes",
-        "data", "dialect", "doubted", "first_in_loop", "functions", "locals", "methods", "modules", "names", "needs",
-        "optional", "outside", "path", "places", "questions", "remembers", "returns", "scopes", "stores", "supplied",
-        "takes_current", "throws", "unbound", "uncaught", "work",
+        "_settling",
+        "asked_executed",
+        "bound",
+        "calls",
+        "catching",
+        "changed_past_first",
+        "changed_unseen",
+        "changes",
+        "choices",
+        "data",
+        "dialect",
+        "doubted",
+        "first_in_loop",
+        "functions",
+        "locals",
+        "methods",
+        "modules",
+        "names",
+        "needs",
+        "optional",
+        "outside",
+        "path",
+        "places",
+        "questions",
+        "remembers",
+        "returns",
+        "scopes",
+        "stores",
+        "supplied",
+        "takes_current",
+        "throws",
+        "unbound",
+        "uncaught",
+        "work",
     )  # fmt: skip
 
     def __init__(self, dialect: Dialect, size: int) -> None:
@@ -78,6 +108,7 @@ class Trace:
         self.takes_current = False  # for the dialect: the first item was read by the name for the current one
         self.places = 0  # for the dialect: how many incoming items it takes by their fixed places
         self.doubted: set[str | None] = set()  # the steps whose whole item it reckons may be missing
+        self.choices: list[Either] = []
         self.functions: list[Function] = []
         self.returns: list[tuple[Value, Path]] = []
         self.throws: list[Path] = []

@@ -126,6 +126,13 @@ missing-field:
   - {name: after the receipt for an event, fires: warning, step: Mail, nodes: {T: *daily, Due: [set 3.4, {assignments: {assignments: [{name: guest_mail, value: "={{ $now }}"}]}}], Book: [googleCalendar 1.3, {calendar: main}], Mail: [gmail 2.1, {sendTo: "={{ $json.guest_mail }}", message: Booked}]}}
   - {name: a status that was not asked for, fires: warning, nodes: {T: *daily, Get: *get, Up: &is_up [if, {conditions: {number: [{value1: "={{ $json.statusCode }}", operation: equal, value2: 200}]}}], Mail: *fixed_mail}}
   - {name: a status that was asked for, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://till.example.com/up", options: {response: {response: {fullResponse: true}}}}], Up: *is_up, Mail: *fixed_mail}}
+  - {name: a program reads one field that was dropped, fires: warning, step: Use, says: dropped on the way, nodes: {T: *hook, Keep: &keep_both [set 3.4, {assignments: {assignments: [{name: phone, value: "={{ $json.body.phone }}"}, {name: note, value: "={{ $json.body.note }}"}]}}], Trim: &trim [code 2, {jsCode: "return [{json: {phone: $json.phone}}]"}], Use: [code 2, {jsCode: "const text = $json.phone + ($json.note || ''); return [{json: {email: text}}]"}], Mail: [gmail 2.1, {sendTo: "={{ $json.email }}"}]}}
+  - {name: a program tries a dropped field beside another, nodes: {T: *hook, Keep: *keep_both, Trim: *trim, Use: [code 2, {jsCode: "return [{json: {email: $json.note || $json.phone}}]"}], Mail: [gmail 2.1, {sendTo: "={{ $json.email }}"}]}}
+  - {name: the length of a reply that is spread over items, fires: warning, says: one item for each, nodes: {T: *daily, Get: *get, Any: [if, {conditions: {number: [{value1: "={{ $json.length }}", operation: larger}]}}], Mail: *fixed_mail}}
+  - {name: a split that keeps other fields, fires: warning, nodes: {T: *daily, Plan: [set 3.4, {assignments: {assignments: [{name: days, value: "={{ $now }}"}]}}], Each: [splitOut, {fieldToSplitOut: days, include: allOtherFields}], Mail: *mail}}
+  - {name: a call that ends a wait, fires: warning, nodes: {T: *daily, Wait: [wait 1.1, {resume: webhook}], Mail: *mail}}
+  - {name: a form's label where it has a name, fires: warning, nodes: {T: [formTrigger 2.5, &named_field {formFields: {values: [{fieldLabel: email, fieldName: address}]}}], Mail: &to_email [gmail 2.1, {sendTo: "={{ $json.email }}"}]}}
+  - {name: a form's label in an older version, nodes: {T: [formTrigger 2.2, *named_field], Mail: *to_email}}
 
 missing-input:
   - {name: no chat message, fires: error, step: Agent, nodes: {T: *hook, Agent: *agent}}
@@ -188,6 +195,8 @@ text-becomes-command:
   - {name: through a step that hands its item on, fires: error, nodes: {T: *open_hook, Note: executionData, Find: [postgres 2.5, {operation: executeQuery, query: "SELECT 1 FROM people WHERE email = '{{ $json.body.email }}'"}]}}
   - {name: JSON between apostrophes, fires: error, nodes: {T: *open_hook, Keep: [postgres 2.5, {operation: executeQuery, query: "=INSERT INTO events (data) VALUES ('{{ JSON.stringify($json.body) }}')"}]}}
   - {name: a command in a program, fires: error, nodes: {T: *open_hook, Run: [code 2, {jsCode: "const { execSync } = require('child_process'); execSync(`fetch ${$json.body.url}`); return items"}]}}
+  - {name: between tags that no quote ends, nodes: {T: *open_hook, Keep: [postgres 2.5, {operation: executeQuery, query: "=INSERT INTO notes (text) VALUES ($note${{ $json.body.text }}$note$)"}]}}
+  - {name: a program that quotes any text, nodes: {T: *open_hook, Build: [code 2, {jsCode: "const v = $json.body.text; return [{json: {sql: `SELECT ${typeof v === 'number' ? v : v.replace(/'/g, \"''\")}`}}]"}], Run: [postgres 2.5, {operation: executeQuery, query: "={{ $json.sql }}"}]}}
 
 unescaped-json:
   - {name: a model's text, fires: warning, step: Post, nodes: {T: *hook, Write: *asked_agent, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"text": "{{ $json.output }}"}'}]}}
@@ -240,12 +249,16 @@ late-acknowledgement:
   - {name: a reply after half an hour, fires: warning, nodes: {T: [webhook 2, {httpMethod: POST, path: in, responseMode: responseNode}], Pause: [wait 1.1, {amount: 30, unit: minutes}], Reply: *ok}}
 
 unreachable-step:
-  - {name: a memory that is wired to nothing, active: true, fires: warning, step: Memory, nodes: {T: ai.chatTrigger 1.1, Agent: [ai.agent 2, {options: {systemMessage: Help}}], Model: [ai.lmChatOpenAi 1.2, {model: future-model}], Memory: ai.memoryBufferWindow 1.3}, wiring: "T > Agent; Model =ai_languageModel> Agent"}
+  - {name: a memory that is wired to nothing, active: true, fires: note, step: Memory, nodes: {T: ai.chatTrigger 1.1, Agent: [ai.agent 2, {options: {systemMessage: Help}}], Model: [ai.lmChatOpenAi 1.2, {model: future-model}], Memory: ai.memoryBufferWindow 1.3}, wiring: "T > Agent; Model =ai_languageModel> Agent"}
 
 garbled-value:
   - {name: a request's body inside a text, fires: warning, says: object Object, nodes: {T: *hook, Mail: [gmail 2.1, {sendTo: a@example.com, message: "=It says {{ $json.body }}"}]}}
   - {name: a request's body as JSON inside a text, nodes: {T: *hook, Mail: [gmail 2.1, {sendTo: a@example.com, message: "=It says {{ JSON.stringify($json.body) }}"}]}}
   - {name: gathered items inside a prompt, fires: warning, nodes: {T: *daily, Rows: *rows, All: [aggregate, {aggregate: aggregateAllItemData}], Ask: [ai.openAi 1.8, {modelId: m, messages: {values: [{content: "=Sum up {{ $json.data }}"}]}}]}}
+  - {name: a flag against its word, fires: warning, nodes: {T: *daily, Judge: [code 2, {jsCode: "return [{json: {late: $json.days > 3}}]"}], If: &says_true [if, {conditions: {string: [{value1: "={{ $json.late }}", value2: "true"}]}}], Mail: *fixed_mail}}
+  - {name: a text against that word, nodes: {T: *daily, Judge: [code 2, {jsCode: "return [{json: {late: $json.flag}}]"}], If: *says_true, Mail: *fixed_mail}}
+  - {name: text in a mail that is sent as HTML, fires: warning, nodes: {T: *daily, Mail: [emailSend 2.1, &only_text {fromEmail: a@example.com, toEmail: b@example.com, text: Hello}]}}
+  - {name: text in a mail that is sent as text, nodes: {T: *daily, Mail: [emailSend 2.1, {<<: *only_text, emailFormat: text}]}}
 
 broken-setting:
   - {name: an agent's prose as a JSON reply, fires: warning, step: Reply, nodes: {T: *hook_by_step, Agent: [ai.agent 2, {promptType: define, text: "={{ $json.body.text }}"}], Reply: &answer_as_json [respondToWebhook 1.1, {respondWith: json, responseBody: "={{ $json.output }}"}]}}

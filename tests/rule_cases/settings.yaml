@@ -151,6 +151,7 @@ broken-setting:
   - {name: a value that is no choice, fires: warning, nodes: {T: *daily, Post: [httpRequest 4.2, {<<: *order_settings, contentType: application/json}]}}
   - {name: a strict number against text, fires: error, nodes: {T: *daily, If: [if 2, {conditions: {options: {typeValidation: strict}, conditions: [{leftValue: "={{ $json.a }}", operator: {type: number, operation: gt}, rightValue: "75"}]}}], Add: *insert}}
   - {name: a loose number against text, nodes: {T: *daily, If: [if 2, {conditions: {options: {typeValidation: loose}, conditions: [{leftValue: "={{ $json.a }}", operator: {type: number, operation: gt}, rightValue: "75"}]}}], Add: *insert}}
+  - {name: a number added to the workflow's id, fires: warning, nodes: {T: *daily, Call: [executeWorkflow, {workflowId: "={{ $workflow.id + 3 }}"}]}}
 
 garbled-value:
   - {name: the first item in a loop over all, fires: warning, says: always the first, nodes: {T: *daily, Do: [code 2, {jsCode: "let t = ''; for (const i of $input.all()) t += $json.name; return [{json: {t}}]"}], Keep: *insert}}

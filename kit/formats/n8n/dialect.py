@@ -201,7 +201,7 @@ def _items_of(trace: Trace, args: Args) -> Value:
 def _if(trace: Trace, args: Args) -> Value:
     if len(args) < 2:
         return trace.opaque(args, "$if")
-    return Either((args[1], args[2] if args[2:] else Expr("lit", (), False)), "if", trace.ask(args[0]).test)
+    return Either(trace, (args[1], args[2] if args[2:] else Expr("lit", (), False)), "if", trace.ask(args[0]).test)
 
 
 def _from_model(trace: Trace, args: Args) -> Value:

@@ -194,6 +194,7 @@ def _items(node: Node, shape: Shape, computed: Computed | None) -> ItemUse:
         batch=shape.batch,
         per_item=programs.is_per_item(node) or '"queryBatching":"independently"' in node.text,
         never_empty=outputs.reports_every_query(node),
+        spreads_lists=node.kind == "httpRequest" and node.version >= 3,
         bare_list=type(shape.action) is Call and outputs.gets_bare_list(node, shape.action),
         many=outputs.turns_pages(node) or None,
         only_tool=node.kind.startswith("tool") or node.given.get("mode") == "retrieve-as-tool",

@@ -73,13 +73,19 @@ def _choices(row: Settings) -> ItemShape | None:
     return ItemShape(choices=texts) if picks_one and texts and all(texts) else None
 
 
+def _field_name(node: Node, row: Settings) -> Any:
+    """From version 2.4, a form's field goes by its name, if it has one, and not by its label."""
+    name, label = row.get("fieldName"), row.get("fieldLabel")
+    return name or label if node.version >= 2.4 or row.get("fieldType") == "hiddenField" else label or name
+
+
 def _form(node: Node) -> ItemShape:
     rows = objects(dig(node.settings, "formFields", "values"))
     if not rows or node.settings.get("defineForm") == "json":
         return ANYTHING
-    labels = [row[key] for row in rows for key in ("fieldLabel", "fieldName", "elementName") if row.get(key)]
+    labels = [name for row in rows for name in (_field_name(node, row), row.get("elementName")) if name]
     shape = _named([*labels, *_known().form_extras], files=any(row.get("fieldType") == "file" for row in rows))
-    lists = {str(row.get("fieldName") or row.get("fieldLabel")): choices for row in rows if (choices := _choices(row))}
+    lists = {str(_field_name(node, row)): choices for row in rows if (choices := _choices(row))}
     return shape if shape.open else replace(shape, fields={**shape.fields, **lists})
 
 
@@ -270,6 +276,20 @@ def _airtable(node: Node) -> ItemShape | None:
     return replace(ANYTHING, absent=frozenset({"fields"})) if is_flat else None
 
 
+def _resumed(node: Node) -> ItemShape | None:
+    """A wait that a call ends hands on that request, or else at its time limit the item that it was given."""
+    if node.settings.get("resume") != "webhook":
+        return None
+    return replace(_listed("webhook", "", "", "trigger"), over_input=bool(node.settings.get("limitWaitTime")))
+
+
+def _split(node: Node) -> ItemShape | None:
+    """If it keeps other fields, each member stays under the list's name, and is not spread over the item."""
+    name = fixed(dig(node.settings, "options", "destinationFieldName") or node.settings.get("fieldToSplitOut"))
+    keeps = node.settings.get("include") == "allOtherFields" and name.isidentifier()
+    return ItemShape({name: ANYTHING}, files=True, over_input=True) if keeps else None
+
+
 def _merge(node: Node) -> ItemShape | None:
     """One that keeps only the items with no partner says which input each is from."""
     if "Sql" in str(node.settings.get("mode")) or "clashHandling" in node.text:
@@ -299,6 +319,8 @@ BY_KIND: dict[str, Callable[[Node], ItemShape | None]] = {
     "extractFromFile": _extracted,
     "httpRequest": _request,
     "merge": _merge,
+    "wait": _resumed,
+    "splitOut": _split,
     **dict.fromkeys(("postgres", "mySql"), _rows),
     "dateTime": lambda node: NOTHING if node.version >= 2 else None,
     "html": _scraped,

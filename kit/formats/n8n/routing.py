@@ -63,20 +63,19 @@ def _conditions(group: Settings, settings: Settings) -> Expr:
     return _joined("or" if group.get("combinator") == "or" else "and", tests) if tests else UNKNOWN
 
 
+def _old_test(type: str, rule: Settings) -> Expr:
+    """Version 1 converts neither side, which matters where a flag is compared with its word."""
+    blank = {"boolean": False, "number": 0}.get(type, "")
+    name = str(rule.get("operation", {"number": "smaller", "dateTime": "after"}.get(type, "equal")))
+    test = _test(name, parse(rule.get("value1", blank)), parse(rule.get("value2", blank)))
+    return Expr(test.op, test.args, "strict") if test.op == "eq" and rule.get("value2") in ("true", "false") else test
+
+
 def _condition(settings: Settings) -> Expr:
     group = mapping(settings.get("conditions"))
     if "conditions" in group:
         return _conditions(group, settings)
-    blank = {"boolean": False, "number": 0}
-    tests = [
-        _test(
-            str(rule.get("operation", {"number": "smaller", "dateTime": "after"}.get(type, "equal"))),
-            parse(rule.get("value1", blank.get(type, ""))),
-            parse(rule.get("value2", blank.get(type, ""))),
-        )
-        for type, rules in sorted(group.items())
-        for rule in objects(rules)
-    ]
+    tests = [_old_test(type, rule) for type, rules in sorted(group.items()) for rule in objects(rules)]
     either = settings.get("combineOperation") == "any" or settings.get("combineConditions") == "OR"
     return _joined("or" if either else "and", tests) if tests else UNKNOWN
 

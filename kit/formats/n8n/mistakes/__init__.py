@@ -166,5 +166,6 @@ def in_node(node: Node, shape: Shape, computed: Computed | None, known: Entry | 
     if not node.text.isascii() and (node.kind == "set" or _reaches_out(node, shape)):
         found += hidden_marks(node, shown)
     if shown and may_be_wrong(node, shape, shown, computed):
-        found += in_texts(node, shape, shown)
+        unread = {each.setting for each in found if each.variant in ("unknown_setting", "lost_setting")}
+        found += (each for each in in_texts(node, shape, shown) if each.setting not in unread)
     return found
