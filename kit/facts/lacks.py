@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator
+from itertools import chain
 
 from msgspec import Struct
 
@@ -101,6 +102,22 @@ def _only_logged(program: Program, read: Ref) -> bool:
     return any(read in refs(call) for call in logs) and not any(read in refs(value) for value in results)
 
 
+def _asked_about(test: Expr) -> Iterator[Ref]:
+    """The fields that a condition looks at as they came, and not after they were worked on."""
+    if test.op == "ref":
+        yield test.value
+    elif test.op != "opaque" or test.value in ("typeof", "length"):
+        yield from (read for part in test.args for read in _asked_about(part))
+
+
+def _is_counted_on(program: Program, read: Ref) -> bool:
+    """Whether a program takes a field as it is: it does not test it, catch its failure or try another for it."""
+    asked = (each for test in program.questions for each in _asked_about(test))
+    tried = (each for value in program.tried for each in refs(value))
+    is_hedged = any((each.step, each.path[:1]) == (read.step, read.path[:1]) for each in chain(asked, tried))
+    return not (is_hedged or read.guarded)
+
+
 def _is_excused(program: Program, read: Ref) -> bool:
     return _only_logged(program, read) or _is_type_checked(program, read)
 
@@ -138,9 +155,9 @@ def _lacks_in_program(found: Shapes, step: Step, program: Program, start: str | 
                 yield Lack(step, "code", read, depth, start)
     if start is None:
         yield from _blank_fields(found, step, program)
-    for read in program.reads:
-        is_own = read not in program.lone or (read.path[0] in program.fields and program.keeps_fields is not False)
-        if not is_own and (place := goes_astray(found, step, read)) is not None and not _is_excused(program, read):
+    for read in (read for reads in by_item.values() for read in reads):
+        place = goes_astray(found, step, read)
+        if place is not None and _is_counted_on(program, read) and not _is_excused(program, read):
             yield Lack(step, "code", read, place, start, foreseen=True)
 
 
@@ -292,7 +309,7 @@ def _is_bare_reply(analysis: Analysis, step: Step, read: Ref) -> bool:
 
 def _takes_item_for_list(analysis: Analysis, step: Step, read: Ref) -> bool:
     """Whether a step reads an item by place or length, though a reply that is a list has been spread over items."""
-    if read.path[0] not in ("0", "length") or (step.code and read not in step.code.program.lone):
+    if read.path[0] not in ("0", "length") or (step.code and not _is_counted_on(step.code.program, read)):
         return False
     makers = [source.step for source in analysis.lineage.sources(step.name, read)]
     return bool(makers) and all(each.items.spreads_lists for each in makers)

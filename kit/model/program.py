@@ -44,7 +44,6 @@ class IfNone(Struct, frozen=True):
 
 class Program(Struct, frozen=True, kw_only=True):
     reads: tuple[Ref, ...] = ()
-    lone: frozenset[Ref] = frozenset()  # those that it takes as they are: untested, and with no other field to try
     needs: frozenset[str] = frozenset()  # the steps whose items it asks for whatever the data, uncaught
     count: Count = "unknown"
     may_be_one: bool = False  # it makes a list on some paths, and a single item on others
@@ -57,6 +56,8 @@ class Program(Struct, frozen=True, kw_only=True):
     keeps_fields: bool | None = None  # whether those items also hold what came in; None if they may hold anything
     files: Literal["none", "some", "unknown"] = "unknown"  # some: it builds items with a file, and others without
     tests: tuple[Expr, ...] = ()  # PRIVATE; the conditions under which it throws, returns early or drops an item
+    questions: tuple[Expr, ...] = ()  # PRIVATE; all its conditions
+    tried: tuple[Expr, ...] = ()  # PRIVATE; the values for which it has another that is not fixed
     drops: bool = False  # it may hand on fewer items than it is given, or none
     returns: Literal["never", "sometimes", "always"] = "always"  # sometimes: on some way it plainly returns no items
     throws: bool = False

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from kit.model.expr import UNKNOWN, Expr, Ref, counted, lit, refs, walk
+from kit.model.expr import UNKNOWN, Expr, Ref, counted, lit, walk
 from kit.model.program import Count, IfNone, Memory, Program, Reach
 from kit.syntax.symbolic import BuiltObject, Data, Either, Series, Thing, Value, alternatives
 from kit.syntax.trace import Dialect, Path, TooIntricate, Trace
@@ -41,7 +41,6 @@ def _program(trace: Trace) -> Program:
     refused = returns_lists != "never"  # a list fails the step
     counts = {_count(result) for result in handed}
     first_only = _first_only(trace, fields) if counts == {"each"} else frozenset()
-    reads = trace.reads()
     program = Program(
         count="each" if trace.dialect.per_item else _overall(counts),
         may_be_one=counts == {"one", "many"},
@@ -60,8 +59,9 @@ def _program(trace: Trace) -> Program:
         if_none=_if_none(trace),
         memory=_memory(trace, [*trace.questions, *fields.values()]) if trace.remembers else None,
         reach=_reach(trace),
-        reads=reads,
-        lone=_lone(trace, reads),
+        reads=trace.reads(),
+        questions=tuple(trace.questions),
+        tried=tuple(_tried(trace.choices)),
         needs=frozenset(trace.needs),
         names=frozenset(map(str.lower, trace.names | trace.bound)),
     )
@@ -107,32 +107,18 @@ def _if_none(trace: Trace) -> IfNone | None:
     return IfNone(frozenset(trace.doubted)) if trace.doubted and not trace.throws else None
 
 
-def _asked_about(test: Expr) -> Iterator[Ref]:
-    """The fields that a condition looks at as they came, and not after they were worked on."""
-    if test.op == "ref":
-        yield test.value
-    elif test.op != "opaque" or test.value in ("typeof", "length"):
-        yield from (read for part in test.args for read in _asked_about(part))
-
-
-def _lone(trace: Trace, reads: Sequence[Ref]) -> frozenset[Ref]:
-    fields = {read for read in reads if read.path and not (read.binary or read.guarded)}
-    if not fields:
-        return frozenset()
-    hedged = {(read.step, read.path[:1]) for test in trace.questions for read in _asked_about(test)}
-    for choice in trace.choices:
-        options = [each for each in alternatives(trace, choice) if not _is_fixed(each)]
-        if len(options) > 1:
-            hedged.update((each.ref.step, each.ref.path[:1]) for each in options if type(each) is Data)
-            hedged.update((read.step, read.path[:1]) for each in options if type(each) is Expr for read in refs(each))
-    return frozenset(read for read in fields if (read.step, read.path[:1]) not in hedged)
-
-
-def _is_fixed(value: Value) -> bool:
-    """Whether a value is a constant, or an empty object or list."""
-    if isinstance(value, BuiltObject):
-        return value.closed and not value.fields
-    return not value.elements if isinstance(value, Series) else type(value) is Expr and value.op == "lit"
+def _tried(choices: Sequence[Either]) -> Iterator[Expr]:
+    """Each value that a program picks among others, though not all of the others are fixed."""
+    for choice in choices:
+        pending = list(choice.options)
+        while pending:
+            option = pending.pop()
+            if type(option) is Data:
+                yield Expr("ref", (), option.ref)
+            elif type(option) is Expr:
+                yield option
+            elif type(option) is Either and not option.has_rivals:  # else it has its own turn
+                pending += option.options
 
 
 def _returns(

@@ -240,11 +240,20 @@ class Series(Thing):
         return either(trace, self.elements)
 
 
+def _is_fixed(value: Value) -> bool:
+    """Whether a value is a constant, or an empty object or list."""
+    if type(value) is Expr:
+        return value.op == "lit"
+    return not value.fields if type(value) is BuiltObject else type(value) is Series and not value.elements
+
+
 class Either(Thing):
     """One of several values. `op` and `test` say how it is picked, where that is known."""
 
     def __init__(self, trace: Trace, options: Sequence[Value], op: str = "opaque", test: Expr | None = None) -> None:
-        trace.choices.append(self)
+        self.has_rivals = not _is_fixed(options[-1]) or (len(options) > 2 and not _is_fixed(options[1]))
+        if self.has_rivals:
+            trace.choices.append(self)
         self.options = options
         self.op = op
         self.test = test
