@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kit.facts.analysis import Analysis
-from kit.facts.lacks import Lack, goes_astray, is_coined_before, tested_for, unaided_reads
+from kit.facts.lacks import Lack, goes_astray
 from kit.facts.lineage import fields_set, hands_on, reads_of
+from kit.facts.needs import tested_for, unaided_reads
+from kit.facts.replies import is_coined_before
 from kit.facts.shapes import passed_by, shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step

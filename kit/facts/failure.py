@@ -45,6 +45,12 @@ def can_fail(analysis: Analysis, step: Step) -> bool:
     return step in fallible(analysis)
 
 
+def can_fail_after_writing(analysis: Analysis) -> bool:
+    """Whether a run can stop at or after a write. A program of its own can stop it too."""
+    flow, stopping = analysis.flow, (fallible(analysis) | analysis.role("code")) - analysis.carrying_on
+    return any(flow.after[flow.host(step.name)] & stopping for step in analysis.having("write", "unknown"))
+
+
 def ignores_status(step: Step) -> bool:
     return step.call is not None and not step.call.checks_status
 

@@ -10,8 +10,8 @@ from kit.facts.analysis import Analysis, fact
 from kit.facts.failure import reads_error
 from kit.facts.guards import dropping_code, way_if
 from kit.facts.items import ends_with_no_match, matches_on_id
-from kit.facts.lacks import needed
 from kit.facts.lineage import Source, fields_set, hands_on
+from kit.facts.needs import needed
 from kit.facts.stores import is_bound_to_find
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step, StepSet

@@ -4,7 +4,7 @@ from kit.facts import failure, harm
 from kit.facts.analysis import Analysis
 from kit.facts.deliveries import marks_done
 from kit.facts.guards import bookkeeping
-from kit.facts.lacks import needed
+from kit.facts.needs import needed
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step
 

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from kit.base.words import names, quoted
 from kit.facts import idle, kinds, loops, routes
 from kit.facts.analysis import Analysis
+from kit.facts.calls import unattended
 from kit.facts.counts import Starved, inputs_of, needs_every_input
 from kit.knowledge.vocabulary import suggests
 from kit.model import BODY, Route, Severity, Step
+from kit.model.expr import UNKNOWN, Ref
 from kit.rules.base import Hit, rule
 
 MISWIRINGS = {
@@ -145,3 +149,51 @@ def miswired_loop(analysis: Analysis) -> Iterator[Hit]:
             yield Hit(name, severity, text, analysis.flow.path(found.step.name, name), variant="reset")
         else:
             yield Hit(name, "error", text, [name, found.step.name], variant="" if found.how == "swapped" else "endless")
+
+
+def _dead_end(analysis: Analysis, step: Step) -> Hit | None:
+    wired = {edge.output for edge in analysis.flow.out[step.name] if edge.kind == "main"}
+    for output, route in enumerate(step.routes if wired else ()):
+        if route.ignored == UNKNOWN:
+            only_joins = len(wired) == 1 and len(analysis.flow.into[step.name]) > 1
+            text = f"{quoted(step.name)} has no condition, so every item passes."
+            return Hit(step.name, "note" if only_joins else "warning", text)
+        if route.ignored:
+            text = f"{quoted(step.name)} has conditions in another version's format, so every item passes."
+            return Hit(step.name, "warning", text, variant="other_version")
+        holds = routes.settled(route.when)
+        is_fallback = holds and 0 < output == len(step.routes) - 1
+        if holds is not None and not is_fallback and (output in wired or step.routes[-1].when is None):
+            text = f"The condition for {quoted(route.label)} in {quoted(step.name)} is blank or constant, so "
+            of_one_item = [read for read in step.items.reads if read.scope != "all"]
+            only_gates = wired == {output} and all(read == Ref() for read in of_one_item)
+            is_idle = holds and step.items.reads and (only_gates or not of_one_item)
+            unsure = not is_idle and routes.is_set_by_hand(route.when)
+            severity: Severity = "note" if is_idle or unsure else "warning"  # with no item it does not run at all
+            text += f"{'every' if holds else 'no'} item meets it."
+            return Hit(step.name, severity, text, open_question=unsure and step in unattended(analysis))
+    return None
+
+
+@rule(
+    "constant-condition",
+    needs=["branch", "filter"],
+    repair="Make the condition in {step} test a field of the item, or remove the step.",
+    other_version="Replace {step} with a new step of the same kind, and enter its conditions again.",
+    done_when="Test items leave {step} by each of its routes.",
+)
+def constant(analysis: Analysis) -> Iterator[Hit]:
+    """A condition gives the same answer for every item.
+
+    It is blank, compares fixed values, joins a test with its opposite, or is in a format that this version of the step
+    does not read. One route is then dead, and whatever the test should have held back goes on. A bare `true` or
+    `false`, or “exists or does not exist”, is a way to open or close a route by hand: that is a
+    note that rules out a plain go.
+    """
+    explained = {step.name for step, flaw in analysis.flaws("garbled-value") if flaw.variant == "unevaluated"}
+    steps = analysis.role("branch", "filter").where(lambda step: step.name not in explained)
+    hits = [hit for step in steps if (hit := _dead_end(analysis, step))]
+    for variant in ("", "other_version"):
+        if alike := [hit for hit in hits if hit.variant == variant]:
+            first = min(alike, key=lambda hit: (hit.severity == "note", hit.step not in unattended(analysis).names))
+            yield replace(first, also=[str(hit.step) for hit in alike])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kit.base.words import names, quoted
-from kit.facts import exits, routes
+from kit.facts import exits, misses, routes
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended
 from kit.facts.exits import Leak
@@ -40,13 +40,13 @@ def empty_lookup(analysis: Analysis) -> Iterator[Hit]:
     answer for no rows, or that holds other items against the rows, is never asked either.
     """
     for join in analysis.role("merge"):
-        searches = exits.starving_searches(analysis, join)
+        searches = misses.starving_searches(analysis, join)
         if searches.first and (work := (analysis.flow.later(join.name) & analysis.writes).first):
             text = f"When {names(searches.names, 'or', 2)} finds nothing, {quoted(join.name)} waits in vain and "
             text += f"{quoted(work.name)} is not reached, whatever the other found. The run ends as a success."
             path, words = analysis.flow.path(searches.first.name, work.name), {"miss": quoted(work.name)}
             yield Hit(searches.first.name, "warning", text, path, "medium", searches.names, words=words)
-    for search, summary in exits.starved_summaries(analysis):
+    for search, summary in misses.starved_summaries(analysis):
         if work := (analysis.flow.later(summary.name) & analysis.writes).first:
             text = (
                 f"When {quoted(search.name)} finds nothing it hands on no item, so {quoted(summary.name)} never sums "
@@ -55,9 +55,13 @@ def empty_lookup(analysis: Analysis) -> Iterator[Hit]:
             path, words = analysis.flow.path(search.name, work.name), {"miss": quoted(work.name)}
             yield Hit(search.name, "warning", text, path, "medium", words=words)
     lookups = analysis.having("read") if analysis.role("branch", "filter") else ()
-    misses = [(lookup, *miss) for lookup in lookups for miss in exits.unreached_misses(analysis, lookup)]
-    in_programs = *exits.uncounted_misses(analysis), *exits.unasked_programs(analysis), *exits.starved_matches(analysis)
-    for step, test, route in (*misses, *in_programs):
+    tested = [(lookup, *miss) for lookup in lookups for miss in misses.unreached_misses(analysis, lookup)]
+    in_programs = (
+        *misses.uncounted_misses(analysis),
+        *misses.unasked_programs(analysis),
+        *misses.starved_matches(analysis),
+    )
+    for step, test, route in (*tested, *in_programs):
         if work := (route & analysis.acting or route & analysis.role("respond", "stop")).first:
             miss, finds = analysis.flow.host(work.name), "finds" if step in analysis.acting else "keeps"
             text = (
@@ -132,7 +136,7 @@ def dead_end(analysis: Analysis) -> Iterator[Hit]:
 
 def _is_missed(analysis: Analysis, leak: Leak) -> bool:
     """Whether a reply that is left out holds a result or confirms some work, as a bare receipt does not."""
-    if leak.how == "code" or (leak.how == "empty" and exits.unreached_misses(analysis, leak.step)):
+    if leak.how == "code" or (leak.how == "empty" and misses.unreached_misses(analysis, leak.step)):
         return False  # a program may drop an item only in theory, and such a look-up has its own rule
     later = analysis.flow.later(leak.step.name)
     for reply in later & analysis.role("respond"):

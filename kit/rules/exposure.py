@@ -1,9 +1,9 @@
-"""What a stranger with the address, or with the export, can do."""
+"""What a stranger with the address can do."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from kit.base.words import names, quoted, series
+from kit.base.words import names, quoted
 from kit.facts import harm, origins
 from kit.facts.analysis import Analysis, fact
 from kit.facts.exposure import (
@@ -367,42 +367,3 @@ def reveals(analysis: Analysis) -> Iterator[Hit]:
             text += f"{which(analysis, tool)}, which is not limited to the sender. "
             text += "A stranger can ask for another customer's details."
             yield Hit(tool.name, "warning", text, flow.path(door.name, tool.name), "medium")
-
-
-@rule(
-    "secret-in-export",
-    repair="Revoke the secret and issue a new one. Keep that in the platform's credential store, not in {step}.",
-    elsewhere="Revoke the secret and issue a new one. Then take it out of the workflow, and export that again.",
-    decrypted="Export the credentials encrypted in {step}, and replace each one that has left in plain text.",
-    done_when="A new export holds no secret, and the old secret no longer works.",
-)
-def secret(analysis: Analysis) -> Iterator[Hit]:
-    """A secret is in the export.
-
-    It travels with every export, commit and pasted fragment, even if the step never runs. The kit looks for the
-    providers' own token formats, and for random-looking values under names such as `Authorization` or `api_key`: in
-    steps, names, notes, pinned and static data, and the draft. It never shows the value. A command that exports the
-    stored credentials decrypted, ahead of a write, counts too. Keys that are made to be shown, tokens that only
-    identify a request or a record, and expired tokens in pinned data are left alone.
-    """
-    held, seen = defaultdict[str | None, list[str]](list), set[str]()
-    for step, flaw in analysis.flaws("secret-in-export"):
-        if flaw.variant != "decrypted":
-            held[step.name].append(flaw.wording)
-            seen |= flaw.marks
-        elif step in analysis.enabled and (
-            outside := analysis.flow.after[step.name].without(step.name) & analysis.writes
-        ):
-            text = f"{quoted(step.name)} exports the stored credentials in plain text, ahead of {names(outside.names)}."
-            yield Hit(
-                step.name, "error", f"{text} Whoever can read what is written there can use them.", variant="decrypted"
-            )
-    for flaw in analysis.workflow.flaws:
-        if not flaw.marks <= seen:
-            held[None].append(flaw.wording)
-            seen |= flaw.marks
-    for name, kinds in held.items():
-        what = series(dict.fromkeys(kinds))
-        text = f"{quoted(name)} holds {what} in plain text." if name else f"The export holds {what}."
-        text += " Anyone who sees this export can use it."
-        yield Hit(name, "error", text, variant="" if name else "elsewhere", anywhere=True)

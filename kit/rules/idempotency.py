@@ -8,7 +8,7 @@ from kit.base.words import quoted
 from kit.facts import harm
 from kit.facts.analysis import Analysis, fact
 from kit.facts.calls import unattended
-from kit.facts.failure import handling
+from kit.facts.failure import can_fail_after_writing, handling
 from kit.facts.harm import Level
 from kit.facts.keys import Grade
 from kit.model import Effect, Severity, Step, StepSet
@@ -135,17 +135,12 @@ def _retry_hit(analysis: Analysis, host: Step, step: Step, also: StepSet) -> Hit
     return Hit(step.name, severity, text, (), confidence, also.names, variant, words, open_question=unsure)
 
 
-def _can_fail_after_writing(child: Analysis) -> bool:
-    stopping = (child.acting | child.role("code", "stop")) - child.carrying_on
-    return any(child.flow.after[child.flow.host(step.name)] & stopping for step in child.having("write", "unknown"))
-
-
 @fact
 def _retrying(analysis: Analysis) -> StepSet:
     """The steps that write, themselves or by a tool, and that their own retry or an error route runs again."""
 
     def runs_again(step: Step) -> bool:
-        if (child := analysis.children.get(step.name)) and not _can_fail_after_writing(child):
+        if (child := analysis.children.get(step.name)) and not can_fail_after_writing(child):
             return False
         if step.failure.retry and not step.failure.retry.built_in:
             return True

@@ -1,113 +1,20 @@
-"""Reads that find nothing: of a step that has not run, of a field that is not there, or of a result that never came."""
+"""Reads that find nothing in their item: of a field, a prompt or a file that is not there."""
 
 from collections.abc import Iterator
 
 from kit.base.words import names, quoted
 from kit.errors import nearest
-from kit.facts import agents, blanks, harm, hollow, references, shapes, uses
+from kit.facts import agents, blanks, harm, shapes, uses
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended
 from kit.facts.lacks import Lack, goes_astray, lacks, lacks_one_of_many
 from kit.facts.lineage import fields_set
-from kit.facts.references import Dangling
 from kit.knowledge.vocabulary import suggests
-from kit.model import Severity, Step
+from kit.model import Step
 from kit.model.expr import Ref, refs, walk
 from kit.rules.base import Hit, rule
-from kit.rules.wording import setting_of, which
-
-BECAUSE = {
-    "missing": "but no step has that name",
-    "never": "which has not run by then",
-    "early": "which is on a second branch into it, and has not run when the first arrives",
-    "sibling": "which is on another branch, so no item of it belongs to this one",
-    "gathered": "whose items {at} has made into one, so with more than one it cannot tell which is meant",
-    "unpaired": "but {at} has since made a new list that is not linked to its items",
-    "trigger": "which does not run when {at} starts the workflow",
-    "route": "which does not run when an item goes the other way at {at}",
-}
-
-
-def _failing(analysis: Analysis, step: Step) -> Severity:
-    """A step that is sure to fail is an error, unless the run can do without it or has failed already."""
-    host = analysis.workflow[analysis.flow.host(step.name)]
-    is_tool = any(edge.kind == "tool" and edge.target == step.name for edge in analysis.flow.helpers[host.name])
-    is_survived = is_tool or step in analysis.on_failure or host.failure.on_error in ("continue", "route")
-    return "warning" if is_survived else "error"
-
-
-def _when(fork: str | None) -> str:
-    return "in those runs" if fork else "whenever it is reached"
-
-
-def _picks_by_route(analysis: Analysis, each: Dangling) -> bool:
-    """Whether a program reads a step of another route only under a condition, which may well be that route's."""
-    code, named, flow = each.step.code, each.read.step or "", analysis.flow
-    if code is None or code.language != "javascript" or each.why != "never" or named in code.program.needs:
-        return False
-    if each.caught:
-        return False
-    return named in flow.place and named not in flow.later(each.step.name)
-
-
-def _is_second_choice(analysis: Analysis, each: Dangling) -> bool:
-    """Whether a program asks for a step only after it has tried, and caught, one that has surely run."""
-    if each.step.code is None or each.caught or each.read.step in each.step.code.program.needs:
-        return False
-    tried = (read.step for read in each.step.items.reads if read.guarded and read.step)
-    return any(name in analysis.flow.dominators[each.step.name] for name in tried)
-
-
-def _dangling_hit(analysis: Analysis, first: Dangling, others: list[Dangling]) -> Hit:
-    step, named = first.step, first.read.step or ""
-    because = BECAUSE[first.why].format(at=quoted(first.at))
-    in_program = first.setting == "code"  # which may never come to that line
-    result = "That read always fails, and the program hides it" if first.caught else f"The step fails {_when(first.at)}"
-    if step.code and not first.caught and named not in step.code.program.needs:
-        result = "The step fails if its code comes to that line"
-    text = f"{setting_of(step, first.setting)} reads {quoted(named)}, {because}. {result}."
-    if first.why == "missing" and (near := nearest(named, analysis.workflow.by_name, cutoff=0.7)):
-        text += f" It may mean {quoted(near)}."
-    may_get_past = first.caught or first.why in ("gathered", "unpaired") or (in_program and first.why != "missing")
-    return Hit(
-        step.name,
-        "note"
-        if _picks_by_route(analysis, first) or _is_second_choice(analysis, first)
-        else "warning"
-        if may_get_past
-        else _failing(analysis, step),
-        text,
-        analysis.flow.path(first.at, step.name) if first.at else (),
-        "medium" if in_program or first.why == "route" else "high",
-        [each.step.name for each in others],
-        first.why if first.why in ("sibling", "early", "gathered", "unpaired") else "unrun" if first.at else "",
-        {"other": quoted(named), "at": quoted(first.at)},
-        anywhere=first.why == "gathered" and bool(analysis.workflow.active),
-    )
-
-
-@rule(
-    "dangling-reference",
-    repair="Point {step} at a step that runs before it and holds that value.",
-    unrun="In {step}, first ask whether {other} has run. Or give both ways the same field before they meet.",
-    early="Join the branches in a merging step before {step}, so that it runs once when all have arrived.",
-    sibling="Join the two branches before {step}, or have it read the first item of {other}.",
-    gathered="In {step}, read the first item of {other}, or carry the value through the step that gathers them.",
-    unpaired="Have {at} say which item each of its new items comes from, or carry the value through it.",
-    done_when="Every way that leads to {step} gets past it.",
-)
-def dangling_reference(analysis: Analysis) -> Iterator[Hit]:
-    """A step reads another that has not run.
-
-    The step that it names was renamed or deleted, comes later, lies on another route, belongs to another trigger, or
-    made a list that has since been gathered into one item, or built anew by a program.
-    The read then fails, and a fallback after it does not help. Asking first whether that step has run does, and so
-    does catching the failure in code, if the step exists. There is one finding for each step that is named.
-    """
-    by_cause: dict[object, list[Dangling]] = {}
-    for each in references.dangling(analysis):
-        by_cause.setdefault((each.read.step, each.why), []).append(each)
-    return (_dangling_hit(analysis, first, others) for first, *others in by_cause.values())
+from kit.rules.references import failing, when_it_fails
+from kit.rules.wording import setting_of
 
 
 def _maker(analysis: Analysis, lack: Lack) -> Step | None:
@@ -357,71 +264,16 @@ def missing_input(analysis: Analysis) -> Iterator[Hit]:
         if lack.fails and (maker := _maker(analysis, lack)):
             text = (
                 f"{_in_runs_of(lack)}{quoted(lack.step.name)} {WANTED[lack.fails][0]}, and the item from "
-                f"{quoted(maker.name)} has none. The step fails {_when(lack.start)}."
+                f"{quoted(maker.name)} has none. The step fails {when_it_fails(lack.start)}."
             )
             path = analysis.flow.path(maker.name, lack.step.name)
             variant = "" if lack.fails == "prompt" else lack.fails
-            yield Hit(lack.step.name, _failing(analysis, lack.step), text, path, variant=variant)
+            yield Hit(lack.step.name, failing(analysis, lack.step), text, path, variant=variant)
     if step := (unwired := agents.without_model(analysis)).first:
         text = f"{quoted(step.name)} has no model wired to it, and fails whenever it is reached."
-        yield Hit(step.name, _failing(analysis, step), text, also=unwired.names, variant="model")
+        yield Hit(step.name, failing(analysis, step), text, also=unwired.names, variant="model")
     for start, step in agents.never_asked(analysis):
         text = f"The prompt of {quoted(step.name)} is fixed text, so the model never sees what {quoted(start.name)} "
         text += "receives. Its answer has nothing to do with the request."
         path, words = analysis.flow.path(start.name, step.name), {"start": quoted(start.name)}
         yield Hit(step.name, "warning", text, path, variant="unasked", words=words)
-
-
-def _named(analysis: Analysis, step: Step) -> str:
-    return which(analysis, step) if step in analysis.writes else quoted(step.name)
-
-
-def _hollow_text(analysis: Analysis, each: hollow.Hollow) -> str:
-    happens = "has no result it hands on an empty item" if each.kind == "empty" else "fails it hands on an error item"
-    if each.source.code and each.kind == "no file":
-        happens = "takes one of its ways it builds an item with no file"
-    start = f"When {quoted(each.source.name)} {happens}"
-    user = _named(analysis, each.user)
-    if each.test and each.kind == "empty":
-        return f"{start}, which {quoted(each.test.name)} lets through. {user} then goes ahead with blank values."
-    if each.test:
-        mistake = f"{start}, which {quoted(each.test.name)} takes for a find."
-        return f"{mistake} The run goes on to {user} as if the record were there."
-    result = "gets no file, and fails the run" if each.kind == "no file" else "goes ahead with blank values"
-    return f"{start}, and nothing tests for that. {user} then {result}."
-
-
-@rule(
-    "hollow-item-written",
-    repair="After {step}, go on to {write} only if it gave a real result, and give the other case a route of its own.",
-    both="Stop {step} from always handing on an item, or test for the empty one before {write}.",
-    error="Give {step} an error route of its own, so that a failure cannot pass for a result.",
-    done_when="With {step} failing or finding nothing, {write} is not made from blank values.",
-)
-def hollow_written(analysis: Analysis) -> Iterator[Hit]:
-    """An error or an empty result is passed on as if it were data.
-
-    A step that carries on after an error hands on an item that holds only the error, and a look-up can be set to hand
-    on an empty one. With no test in between, a write or a reply then goes ahead with blank fields, or a step gets no
-    file to work on. A test of whether the item is empty does not catch an error item, which is not. Nor does a test
-    that sends the empty item on to a write that needs its fields. A row that is the same for every request, or that is
-    fetched by an id which no caller typed, is seldom absent, and is a note. So is one blank detail of several, a few in
-    a new record that is mostly made from other steps, a blank row that a loop adds to a spreadsheet, and a write that
-    lacks the id of its record or only its address. A step with an error route that is also set to
-    always hand on an item takes both ways when it fails. There is one finding for each write and kind of item.
-    """
-    alike: dict[object, list[hollow.Hollow]] = {}
-    for each in hollow.hollow_items(analysis).values():
-        alike.setdefault((each.user.name, each.kind, hollow.is_slight(analysis, each)), []).append(each)
-    for each, *others in alike.values():
-        name, also = each.source.name, [other.source.name for other in others]
-        path, words = analysis.flow.path(name, each.user.name), {"write": quoted(each.user.name)}
-        variant = "error" if each.source.failure.on_error == "continue" else ""
-        severity: Severity = "note" if hollow.is_slight(analysis, each) else "warning"
-        yield Hit(name, severity, _hollow_text(analysis, each), path, "medium", also, variant, words)
-    both = list(hollow.both_outputs(analysis))
-    for step, write in both[:1]:
-        text = f"When {quoted(step.name)} fails it takes its error route, and also hands on an empty item as if it had "
-        text += f"worked. {_named(analysis, write)} then goes ahead all the same."
-        path, also = analysis.flow.path(step.name, write.name), [source.name for source, _ in both]
-        yield Hit(step.name, "warning", text, path, also=also, variant="both", words={"write": quoted(write.name)})

@@ -4,25 +4,20 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from msgspec.structs import replace
-
-from kit.base.words import names, quoted
+from kit.base.words import quoted
 from kit.effects.steps import needs_post
-from kit.facts import deliveries, kinds, origins, routes, uses
+from kit.facts import deliveries, kinds, origins, uses
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended
 from kit.facts.failure import answering
-from kit.facts.items import fetches_named_row
 from kit.facts.lineage import fields_set
-from kit.facts.stores import is_bound_to_find
 from kit.knowledge import mistakes
 from kit.knowledge.vocabulary import suggests
-from kit.model import Flaw, Mistake, Severity, Step, StepSet
-from kit.model.expr import UNKNOWN, Expr, Ref, is_padded, refs, varies
+from kit.model import Flaw, Mistake, Severity, Step
+from kit.model.expr import Expr, is_padded, refs
 from kit.rules.base import SEVERITIES, Hit, rule
 from kit.rules.wording import setting_name
 
-HOUR = 3600
 WAKING_HOURS = range(7, 22)  # when a run is taken to start, if its hour is not known
 
 
@@ -286,139 +281,3 @@ def wrong_date(analysis: Analysis) -> Iterator[Hit]:
     campaign that is over.
     """
     return _by_cause(analysis, analysis.flaws("wrong-date"), _is_wrong_date)
-
-
-def _dead_end(analysis: Analysis, step: Step) -> Hit | None:
-    wired = {edge.output for edge in analysis.flow.out[step.name] if edge.kind == "main"}
-    for output, route in enumerate(step.routes if wired else ()):
-        if route.ignored == UNKNOWN:
-            only_joins = len(wired) == 1 and len(analysis.flow.into[step.name]) > 1
-            text = f"{quoted(step.name)} has no condition, so every item passes."
-            return Hit(step.name, "note" if only_joins else "warning", text)
-        if route.ignored:
-            text = f"{quoted(step.name)} has conditions in another version's format, so every item passes."
-            return Hit(step.name, "warning", text, variant="other_version")
-        holds = routes.settled(route.when)
-        is_fallback = holds and 0 < output == len(step.routes) - 1
-        if holds is not None and not is_fallback and (output in wired or step.routes[-1].when is None):
-            text = f"The condition for {quoted(route.label)} in {quoted(step.name)} is blank or constant, so "
-            of_one_item = [read for read in step.items.reads if read.scope != "all"]
-            only_gates = wired == {output} and all(read == Ref() for read in of_one_item)
-            is_idle = holds and step.items.reads and (only_gates or not of_one_item)
-            unsure = not is_idle and routes.is_set_by_hand(route.when)
-            severity: Severity = "note" if is_idle or unsure else "warning"  # with no item it does not run at all
-            text += f"{'every' if holds else 'no'} item meets it."
-            return Hit(step.name, severity, text, open_question=unsure and step in unattended(analysis))
-    return None
-
-
-@rule(
-    "constant-condition",
-    needs=["branch", "filter"],
-    repair="Make the condition in {step} test a field of the item, or remove the step.",
-    other_version="Replace {step} with a new step of the same kind, and enter its conditions again.",
-    done_when="Test items leave {step} by each of its routes.",
-)
-def constant(analysis: Analysis) -> Iterator[Hit]:
-    """A condition gives the same answer for every item.
-
-    It is blank, compares fixed values, joins a test with its opposite, or is in a format that this version of the step
-    does not read. One route is then dead, and whatever the test should have held back goes on. A bare `true` or
-    `false`, or “exists or does not exist”, is a way to open or close a route by hand: that is a
-    note that rules out a plain go.
-    """
-    explained = {step.name for step, flaw in analysis.flaws("garbled-value") if flaw.variant == "unevaluated"}
-    steps = analysis.role("branch", "filter").where(lambda step: step.name not in explained)
-    hits = [hit for step in steps if (hit := _dead_end(analysis, step))]
-    for variant in ("", "other_version"):
-        if alike := [hit for hit in hits if hit.variant == variant]:
-            first = min(alike, key=lambda hit: (hit.severity == "note", hit.step not in unattended(analysis).names))
-            yield replace(first, also=[str(hit.step) for hit in alike])
-
-
-def _page_is_enough(analysis: Analysis, step: Step) -> bool:
-    """Whether a listing is a feed or a diary, is read again within the hour, or is a queue that later runs drain."""
-    gaps = [start.trigger.every_seconds for start in analysis.triggers("schedule") if start.trigger]
-    if analysis.effects[step.name].family in ("social", "calendar") or any(gap and gap < HOUR for gap in gaps):
-        return True
-    return bool(deliveries.marks_done(analysis, step.name))
-
-
-def _sums_up_a_period(analysis: Analysis, step: Step, writes: StepSet) -> bool:
-    """Whether a listing on its default limit asks only for a day or a week, and no write is made for each result."""
-    if not step.operation.default_limit or not any("clock" in varies(each) for each in step.items.computed.values()):
-        return False
-    items = analysis.items
-    return not any(write in items.in_loop or items.counts.given(write.name).of == step.name for write in writes)
-
-
-def _lasting_writes(analysis: Analysis, step: Step) -> StepSet:
-    following = (analysis.flow.after[step.name] & analysis.writes).without(step.name)
-    return following.where(lambda write: not analysis.has(write, "passing"))
-
-
-def _handles_all(analysis: Analysis, listing: Step) -> StepSet:
-    """The writes that run for each result, or follow a step that gathers the results or loops over them."""
-    writes = _lasting_writes(analysis, listing)
-    takers = (writes | analysis.role("aggregate", "loop")).where(
-        lambda step: analysis.items.list_for(step.name) is listing
-    )
-    return (takers & writes) or writes & analysis.flow.none.union(analysis.flow.after[step.name] for step in takers)
-
-
-def _follows_cursor(analysis: Analysis, request: Step) -> bool:
-    reads = (read for step in analysis.flow.after[request.name] for read in step.items.reads)
-    return any(suggests("cursor", *read.path) for read in reads)
-
-
-def _is_far_from_full(analysis: Analysis, step: Step, size: int) -> bool:
-    """Whether a listing is of the platform's own workflows, of which a whole backup holds less than a page.
-
-    So too for a default limit on a folder or a table that is filled by hand for one run, or by the run itself.
-    """
-    if step.operation.default_limit:
-        return step not in unattended(analysis) or is_bound_to_find(analysis, step)
-    of_platform = step.call is not None and suggests("own_workflows", step.call.path)
-    return of_platform and analysis.workflow.platform in analysis.library.whole and len(analysis.library.members) < size
-
-
-def _cut_short(analysis: Analysis) -> Iterator[tuple[Step, str, int, StepSet]]:
-    """Each listing that gets one page, how that comes about, its size, and the writes that miss the rest."""
-    for step in [step for step in analysis.flow.live if step.operation.default_limit and not step.items.reads]:
-        how = f"is left on its default limit of {step.operation.default_limit} results"
-        yield step, how, step.operation.default_limit or 0, _handles_all(analysis, step)
-    for step, flaw in analysis.flaws("first-page-only"):
-        if (
-            step in analysis.enabled
-            and analysis.flow.host(step.name) == step.name
-            and not _follows_cursor(analysis, step)
-        ):
-            how = f"asks for one page of {flaw.wording} results, and no more"
-            yield step, how, int(flaw.wording.replace(",", "")), _lasting_writes(analysis, step)
-
-
-@rule(
-    "first-page-only",
-    needs=["write"],
-    repair="Set {step} to fetch every page, or set the limit that you mean.",
-    done_when="With more results than one page holds, every one of them is handled.",
-)
-def first_page(analysis: Analysis) -> Iterator[Hit]:
-    """Only the first page of a list is handled.
-
-    A listing is left on its default limit, or a request to a well-known paged API follows no cursor, and a later step
-    writes from the results. The rest are dropped, and the run ends as a success.
-    Look-ups for one item, social feeds, calendars, lists that are read more than once an hour, and
-    queues whose items are marked as done are left alone. A default limit on a search for a period that moves with the
-    clock is a note, unless each result is written. One on the rows of a single name or day, or in a run that is
-    started by hand, is a note that rules out a plain go. So is a page of the platform's own workflows, while a whole
-    backup holds fewer.
-    """
-    for step, how, size, writes in _cut_short(analysis):
-        if (fed := writes.names) and not _page_is_enough(analysis, step):
-            text = f"{quoted(step.name)} {how}. Any beyond that never reach {names(fed)}."
-            unsure = fetches_named_row(step) or bool(step.operation.matched and step.items.computed)
-            unsure = unsure or _is_far_from_full(analysis, step, size)
-            severity: Severity = "note" if unsure or _sums_up_a_period(analysis, step, writes) else "warning"
-            path = analysis.flow.path(step.name, fed[0])
-            yield Hit(step.name, severity, text, path, "medium", anywhere=True, open_question=unsure)

@@ -1,0 +1,83 @@
+"""Which of its reads a step counts on, and which it is ready to do without."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from kit.knowledge.vocabulary import suggests
+from kit.model import Program, Step
+from kit.model.expr import Expr, Ref, refs
+
+FORGIVING = ("or", "coalesce", "exists", "empty", "not", "if", "and")  # their author reckons with a missing value
+
+
+def wanted_parts(value: Expr) -> Iterator[Expr]:
+    """The reads in a value, and the parts that reckon with a missing one."""
+    pending = [value]
+    while pending:
+        node = pending.pop()
+        if node.op == "ref" or node.op in FORGIVING or (node.op == "opaque" and node.value == "either"):
+            yield node
+        else:
+            pending += reversed(node.args)
+
+
+def needed(value: Expr) -> Iterator[Ref]:
+    """The reads in a value whose absence its author did not reckon with."""
+    return (node.value for node in wanted_parts(value) if node.op == "ref")
+
+
+def computed_by(step: Step) -> Iterable[tuple[str, Expr]]:
+    """What a step computes, by setting. Each of a route's tests stands alone."""
+    if not step.routes or step.model:
+        return step.items.computed.items()
+    tests = (route.when for route in step.routes if route.when)
+    return [("conditions", part) for test in tests for part in (test.args if test.op in ("and", "or") else [test])]
+
+
+def tested_for(step: Step) -> list[Ref]:
+    """The reads whose absence a step's routes reckon with."""
+    tests = (part for _, value in computed_by(step) for part in wanted_parts(value)) if step.routes else ()
+    return [read for part in tests if part.op != "ref" for read in refs(part)]
+
+
+def _is_type_checked(program: Program, read: Ref) -> bool:
+    """Whether a program asks if a field holds a list at all, and so is ready to do without it."""
+    checks = (
+        call for call in (program.reach.calls if program.reach else ()) if suggests("type_check", str(call.value))
+    )
+    return any(each.path[:1] == read.path[:1] for call in checks for each in refs(call))
+
+
+def _only_logged(program: Program, read: Ref) -> bool:
+    logs = (call for call in (program.reach.calls if program.reach else ()) if suggests("logging", str(call.value)))
+    results = (*program.fields.values(), *program.tests)
+    return any(read in refs(call) for call in logs) and not any(read in refs(value) for value in results)
+
+
+def _asked_about(test: Expr) -> Iterator[Ref]:
+    """The fields that a condition looks at as they came, and not after they were worked on."""
+    if test.op == "ref":
+        yield test.value
+    elif test.op != "opaque" or test.value in ("typeof", "length"):
+        yield from (read for part in test.args for read in _asked_about(part))
+
+
+def is_counted_on(program: Program, read: Ref) -> bool:
+    """Whether a program takes a field as it is: it does not test it, catch its failure or try another for it."""
+    asked = (each for test in program.questions for each in _asked_about(test))
+    tried = (each for value in program.tried for each in refs(value))
+    is_hedged = any((each.step, each.path[:1]) == (read.step, read.path[:1]) for each in chain(asked, tried))
+    return not (is_hedged or read.guarded)
+
+
+def is_excused(program: Program, read: Ref) -> bool:
+    """Whether a program loses nothing if a field is missing."""
+    return _only_logged(program, read) or _is_type_checked(program, read)
+
+
+def unaided_reads(step: Step) -> list[tuple[str, Ref]]:
+    """The reads that nothing makes up for. A program may try a named step for the same field."""
+    if step.code:
+        tried = {read.path[:1] for read in step.items.reads if read.step}
+        return [("code", read) for read in step.items.reads if read.path[:1] not in tried]
+    return [(setting, read) for setting, value in computed_by(step) for read in needed(value)]

@@ -1,0 +1,144 @@
+"""What a service's reply cannot hold, though its fields are not known."""
+
+import re
+from collections.abc import Container
+
+from kit.facts import harm
+from kit.facts.analysis import Analysis
+from kit.facts.lineage import fields_set, hands_on, reads_of
+from kit.facts.needs import (
+    computed_by,
+    is_counted_on,
+    needed,
+    unaided_reads,
+)
+from kit.facts.shapes import shapes
+from kit.knowledge.vocabulary import suggests
+from kit.model import Step
+from kit.model.expr import Ref
+from kit.model.shape import ANYTHING
+
+OWN_NAME = re.compile(r"^[A-Z]|[a-z](?:[A-Z]|_[a-z]| \w)")  # a heading or several words, which no reply has by chance
+
+
+def is_coined_before(analysis: Analysis, step: Step, name: str) -> bool:
+    """Whether the workflow has itself named a field, or has read it from its trigger or from a table."""
+    earlier = analysis.flow.upstream[step.name]
+    if any(name in fields_set(maker) for maker in earlier & analysis.role("transform", "code")):
+        return True
+    reads = ((reader, read) for reader in earlier for read in reads_of(reader) if read.path[:1] == (name,))
+    makers = (source.step for reader, read in reads for source in analysis.lineage.sources(reader.name, read))
+    return any(maker.trigger or analysis.effects[maker.name].family == "database" for maker in makers)
+
+
+def _may_fetch_file(analysis: Analysis, request: Step) -> bool:
+    """A reply that is a file is added to the item. What is fetched may be one, unless a step reads it by name."""
+    later = analysis.flow.later(request.name)
+    reads = [read for step in later for read in step.items.reads]
+    takes_file = any(slot.purpose == "file" for step in later for slot in step.items.slots)
+    if request.items.output.over_input or takes_file or any(read.binary for read in reads):
+        return not (request.call and suggests("text_completion", request.call.path))
+    posts = request in analysis.writes or request in analysis.models
+    if posts or (request.call and suggests("api_address", request.call.host + request.call.path)):
+        return False
+    return not any(read.step == request.name for read in reads)
+
+
+def _gives_receipt(analysis: Analysis, step: Step) -> bool:
+    """Whether a step hands on a service's receipt for a write. A table hands on a row, with the owners' names."""
+    if step.role != "action" or step.code or step.items.output is not ANYTHING:
+        return False
+    if step.call:
+        return harm.is_chat_message(analysis, step)
+    effect = analysis.effects[step.name]
+    return effect.effect == "write" and effect.family != "database" and not effect.stores
+
+
+def _never_told(analysis: Analysis, request: Step, name: str) -> bool:
+    """Whether a request comes after the step that coined a field, and shows the service neither it nor its item.
+
+    The receipt for a chat message holds none of the fields that its text was made from.
+    """
+    if _gives_receipt(analysis, request):
+        may_echo = not harm.is_chat_message(analysis, request) and f'"{name}"'.encode() in request.settings
+        return not may_echo and is_coined_before(analysis, request, name)
+    if not request.call or name.encode() in request.settings or not all(read.path for read in request.items.reads):
+        return False
+    return is_coined_before(analysis, request, name) and not _may_fetch_file(analysis, request)
+
+
+def _finds_a_reply(analysis: Analysis, step: Step, read: Ref) -> bool:
+    """On every way to a step. For a setting, one way is enough if it comes straight from the request."""
+    makers = analysis.flow.set_of(each.step.name for each in analysis.lineage.sources(step.name, read))
+    if not (replies := makers.where(lambda maker: _never_told(analysis, maker, read.path[0]))):
+        return False
+    leaving = shapes(analysis, None).leaving
+    makers -= (makers - replies).where(lambda maker: not leaving.get(maker.name, ANYTHING).at(read.path[0]))
+    straight = not (step.code or step.routes) and any(edge.source in replies for edge in analysis.flow.into[step.name])
+    return replies == makers or straight
+
+
+def _replaces_item(analysis: Analysis, step: Step) -> bool:
+    """Whether a step hands on a bare reply or a table's rows."""
+    effect = analysis.effects[step.name]
+    return step.items.output is ANYTHING if step.call else (effect.effect, effect.family) == ("read", "database")
+
+
+def _takes_reply_for_payload(analysis: Analysis, step: Step, read: Ref) -> bool:
+    """Whether a read goes into a webhook's payload, though a bare reply has taken the place of that item."""
+    makers = [source.step for source in analysis.lineage.sources(step.name, read)]
+    if not makers or not all(_replaces_item(analysis, maker) for maker in makers):
+        return False
+    earlier = analysis.flow.upstream[step.name]
+    alike = ((each, other) for each in earlier for other in reads_of(each) if other.path[:2] == read.path[:2])
+    return any(source.step.trigger for each, other in alike for source in analysis.lineage.sources(each.name, other))
+
+
+def _is_bare_reply(analysis: Analysis, step: Step, read: Ref) -> bool:
+    """Whether a step takes the status from a fetch that hands on only the body, and has nothing else to go by."""
+    makers = [source.step for source in analysis.lineage.sources(step.name, read)]
+    are_fetches = all(each.call and each.call.method in ("GET", "HEAD") for each in makers)
+    tries_others = any(suggests("outcome", *other.path[:1]) for other in reads_of(step))
+    return bool(makers) and are_fetches and all(each.items.output is ANYTHING for each in makers) and not tries_others
+
+
+def _takes_item_for_list(analysis: Analysis, step: Step, read: Ref) -> bool:
+    """Whether a step reads an item by place or length, though a reply that is a list has been spread over items."""
+    if read.path[0] not in ("0", "length") or (step.code and not is_counted_on(step.code.program, read)):
+        return False
+    makers = [source.step for source in analysis.lineage.sources(step.name, read)]
+    return bool(makers) and all(each.items.spreads_lists for each in makers)
+
+
+def left_behind(analysis: Analysis, step: Step) -> list[tuple[str, Ref]]:
+    """The reads of a coined field from a service's reply, which has taken the place of the item that held it."""
+    if not (of_item := [read for read in reads_of(step) if read.step is None and read.path and not read.binary]):
+        return []
+    lost = [read for read in of_item if OWN_NAME.search(read.path[0]) and _finds_a_reply(analysis, step, read)]
+    lost += [read for read in of_item if suggests("status_code", read.path[0]) and _is_bare_reply(analysis, step, read)]
+    lost += [read for read in of_item if _takes_item_for_list(analysis, step, read)]
+    into_payload = (read for read in of_item if read.path[0] == analysis.engine.payload_field and read.path[1:])
+    of_payload = [read for read in into_payload if _takes_reply_for_payload(analysis, step, read)]
+    if not (lost or of_payload):
+        return []
+    choices = ((setting, arm) for setting, value in computed_by(step) if value.op == "if" for arm in value.args[1:])
+    chosen = [(setting, read) for setting, arm in choices for read in needed(arm) if read in of_payload]
+    unaided = [(setting, read) for setting, read in unaided_reads(step) if read in lost or read in of_payload]
+    return unaided + chosen
+
+
+def given_replies(analysis: Analysis) -> Container[str]:
+    """The steps that a request's reply or a table's row reaches as it came."""
+    flow, reached, has_payload = analysis.flow, set[str](), bool(analysis.triggers("webhook"))
+    pending = [
+        step
+        for step in analysis.role("action")
+        if step.call or _gives_receipt(analysis, step) or (has_payload and _replaces_item(analysis, step))
+    ]
+    while pending:
+        for edge in flow.out[pending.pop().name]:
+            if edge.target not in reached:
+                reached.add(edge.target)
+                if not (step := flow.workflow[edge.target]).disabled and hands_on(step):
+                    pending.append(step)
+    return reached
