@@ -302,6 +302,14 @@ flag_as_text:
   rule: garbled-value
   says: "{step} compares a field that holds true or false with a text. The two are never equal."
   repair: "Make that condition of {step} one for booleans."
+misplaced:
+  rule: garbled-value
+  says: "{step} has {setting} among its options, where it does nothing. The step runs as if that were off."
+  repair: "Set that on the Settings tab of {step}."
+zeroed:
+  rule: garbled-value
+  says: "{step} sets several of {setting} to 0, as the editor fills in any that are left there. It wipes what the row held."
+  repair: "In {step}, remove each column that it is not meant to change."
 unsent:
   rule: garbled-value
   says: "{step} has a value under {setting}, which its other settings switch off, so it is not sent."

@@ -84,7 +84,7 @@ same_for_all: ^headers\.(?:x-forwarded-)?(?:host|proto|port|server|origin|conten
 not_text_model: embed whisper tts dall image audio
 answer: ^output$ ^text$ ^content$ ^response$ ^message$ ^result$ ^answer$ ^reply$
 speech: transcri speech-to-text
-vector: ^embeddings?$ ^vector$
+only_numbers: ^embeddings?$ ^vector$ ^usage(?:Metadata)?$
 text_completion: /chat/completions$ /v1/messages$
 about_call: usage token ^model ^meta status ^success$ tool intermediate ^id$ duration cost finish
 changes_case: lower upper

@@ -22,6 +22,7 @@ RESTS = {
     "/waInstance": f"7979/sendMessage/{MIXED}",
     "z-api.io/instances/": f"{MIXED[:32]}/token/{MIXED[-24:]}",
     **dict.fromkeys(("$2a$", "$2b$", "$2y$"), f"10${MIXED[-53:]}"),
+    "eyJhbGci": f"{MIXED[:12]}.eyJ{MIXED}.{MIXED}",
     "/bot": f"979797979:{MIXED}",
 }
 

@@ -136,6 +136,9 @@ choices:
   wait: {resume: [timeInterval, specificTime, webhook, form], unit: [seconds, minutes, hours, days]}
   respondToWebhook: {respondWith: [allIncomingItems, binary, firstIncomingItem, json, jwt, noData, redirect, text]}
 
+# What any node can be set to do. These stand beside its parameters, and do nothing among them.
+node_settings: [alwaysOutputData, continueOnFail, onError, executeOnce]
+
 # Nodes that fail on a mode which they do not have. Others take it for their default.
 strict_modes: [merge]
 

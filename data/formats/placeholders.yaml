@@ -3,7 +3,7 @@
 # A stand-in is looked for only where one of these starts.
 hints:
   [your, <your, '[your', replace_, replace-, <replace, '[replace', insert_, insert-, <insert, '[insert', changeme, change_me,
-   __placeholder, '>"', _aqui, xxxx, bearer, '12345', /path/to/, _id/]
+   __placeholder, placeholder_, '>"', _aqui, xxxx, bearer, '12345', /path/to/, _id/]
 forms:
   - '(?<![A-Za-z$.])YOUR[_-][A-Z][A-Z_-]+'
   - '(?<![A-Za-z$.])(?:REPLACE|INSERT)[_-](?:ME|WITH|YOUR|THIS|HERE)[A-Z_]*'
@@ -13,6 +13,7 @@ forms:
   - '(?<!"name":")(?<![.\w])(?i:your[ _-]{1,2}(?:[a-z]+[ _-]{1,2}){0,4}(?:here|(?:api)?key|token|id|url|address))\b[\]>}\\ ]{0,2}"'
   - '(?i:your[_.-]?(?:e?mail|name)@|(?<=@)your[_-]?(?:domain|company)\.)'
   - '__PLACEHOLDER_VALUE__'
+  - '(?<=")PLACEHOLDER_[A-Z_]+(?=")'
   - '(?<![\w.])/path/to/\w'
   - '(?:(?<=[a-z]Id":")|(?<=URL":")|(?<=[a-z]Id":"=)|(?<=URL":"=))12345(?:6|67|678|6789|67890)?"'
   - '(?i:(?<=key)>|(?<=token)>|(?<=id)>|_aqui)"'

@@ -19,16 +19,17 @@ tokens:
   - {starts: [ipqualityscore.com/api/json/, /waInstance], rest: '\w+/(?:\w{1,24}/)?\w{30,}', what: a key in an address}
   - {starts: [z-api.io/instances/], rest: '\w{20,}/token/\w{20,}', what: a key in an address}
   - {starts: [$2a$, $2b$, $2y$], rest: '\d\d\$[\w./]{53}', what: a password's hash}
+  - {starts: [eyJhbGci], rest: '[\w-]{8,}\.eyJ[\w-]{20,}\.[\w-]{20,}', what: a signed token}
   - {starts: [sb_secret_, sbp_], rest: '[\w-]{30,}', what: a Supabase key}
   - {starts: [PRIVATE KEY-----], rest: '[\\nr\s]*[\w+/]{40,}', what: a private key}
 
 # Secrets known by their name. A name is looked for only where one of these occurs.
 hints: [key, token, secret, auth, appid, hottok, segredo, chave, clave, chiave, private]
 # The same, for names whose values may be as short as 8 characters. An API key has 12 or more, and any other 16.
-password_hints: [passw, passcode, senha, contrase, kennwort, client-secret]
+password_hints: [passw, _pass, passcode, senha, contrase, kennwort, client-secret]
 # How a secret's name ends.
 names:
-  [token, secret, password, passwd, passcode, authorization, authentication, auth, hottok, segredo, secreto, senha,
+  [token, secret, password, passwd, _pass, passcode, authorization, authentication, auth, hottok, segredo, secreto, senha,
    contraseña, contrasena, passwort, kennwort]
 # Words that make a secret of a `key` that follows them.
 key_kinds:

@@ -177,6 +177,29 @@ def first_page_only(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
             yield request, reads[0][0]
 
 
+def summed_up_by(analysis: Analysis, listing: Step) -> Step | None:
+    """The program that takes all of a list's rows, copies and all, for a later write, model or reply."""
+    flow, results = analysis.flow, analysis.writes | analysis.models | analysis.role("respond")
+    takers = (flow.later(listing.name) & analysis.role("code")).where(lambda step: flow.later(step.name) & results)
+    return takers.where(lambda step: any((r.step, r.scope) == (listing.name, "all") for r in step.items.reads)).first
+
+
+def first_of_gathered(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
+    """Each step that gathers a list into one field, and a step that takes only its first member, as all readers do."""
+    for gatherer in analysis.role("aggregate"):
+        fields, users = gatherer.items.output.fields, analysis.lineage.users_of(gatherer.name)
+        reads = [(step, read) for step in users for read in step.items.reads]
+        own = [
+            (step, read)
+            for step, read in reads
+            if any(s.step is gatherer for s in analysis.lineage.sources(step.name, read))
+        ]
+        takes_first = own and all(read.path[1:2] == ("0",) and read.path[0] in fields for _, read in own)
+        count = analysis.items.counts.given(gatherer.name)
+        if takes_first and len(fields) == 1 and count.size == "many" and not _is_sorted(analysis, count.of, gatherer):
+            yield gatherer, own[0][0]
+
+
 def loops_of_one(analysis: Analysis) -> Iterator[tuple[Step, Step, Step]]:
     """Each list, the limit that keeps only its first item, and the loop straight after that. A queue moves on."""
     flow = analysis.flow

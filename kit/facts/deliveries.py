@@ -1,5 +1,6 @@
 """How work reaches a workflow: who sends it, whether they send it again, and which steps take it apart."""
 
+from collections.abc import Iterator
 from functools import cache
 from math import inf
 
@@ -146,6 +147,16 @@ def refuses_calls(analysis: Analysis, start: Step) -> bool:
     replies = has_reply_step(analysis, start)
     takes_none = trigger.kind == "form" and 0 < engine.form_refuses_reply_since <= (start.version or 0)
     return replies != (trigger.reply == "by-step") or (replies and takes_none)
+
+
+def sharing_address(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
+    """Each two webhooks of a workflow that listen for the same method at the same fixed path."""
+    taken: dict[tuple[str, str], Step] = {}
+    for step in analysis.triggers("webhook"):
+        if step.trigger and step.trigger.path and analysis.flow.out[step.name] and ":" not in step.trigger.path:
+            first = taken.setdefault((step.trigger.method, step.trigger.path), step)
+            if first is not step:
+                yield first, step
 
 
 def posted_to_in_vain(analysis: Analysis) -> StepSet:

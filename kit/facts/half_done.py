@@ -81,7 +81,7 @@ def can_stand_alone(analysis: Analysis, done: Step, step: Step) -> bool:
     """
     if step in harm.billing(analysis) or done in harm.billing(analysis):
         return False
-    only_logs = analysis.effects[step.name].stores or analysis.has(step, "aside")
+    only_logs = analysis.effects[step.name].stores or analysis.has(step, "aside") or step in harm.messages(analysis)
     return only_logs or done not in _committing(analysis) or bool(handling(analysis, step).told_by)
 
 

@@ -50,7 +50,7 @@ def _wanted(step: Step, value: Expr) -> Iterator[Ref]:
         defaults = (node.args[-1] for node in walk(value) if node.op in ("or", "coalesce"))
         shows_item = len({bool(read.path) for read in refs(value)}) > 1  # it falls back on the item, error and all
         mends = reads_error(step) or shows_item or any(default.op == "lit" and default.value for default in defaults)
-        return iter(() if mends else refs(value))
+        return (read for read in (() if mends else refs(value)) if not read.guarded)
     return (read for read in needed(value) if read.path[:1] != ("error",) and read.scope != "all")
 
 

@@ -12,6 +12,7 @@ from kit.facts.needs import (
     computed_by,
     is_counted_on,
     is_excused,
+    may_be_unwrapped,
     needed,
     unaided_reads,
     wanted_parts,
@@ -75,7 +76,7 @@ def _blank_fields(found: Shapes, step: Step, program: Program) -> Iterator[Lack]
     """The fields that a program makes from nothing but reads that go astray, whatever else it finds."""
     for value in program.fields.values():
         for read, depth in _all_astray(found, step, refs(value)):
-            if not is_excused(program, read):
+            if not (is_excused(program, read) or may_be_unwrapped(program, read)):
                 yield Lack(step, "code", read, depth, None, foreseen=value.op != "ref")
 
 

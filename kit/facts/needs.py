@@ -67,7 +67,12 @@ def is_counted_on(program: Program, read: Ref) -> bool:
     asked = (each for test in program.questions for each in _asked_about(test))
     tried = (each for value in program.tried for each in refs(value))
     is_hedged = any((each.step, each.path[:1]) == (read.step, read.path[:1]) for each in chain(asked, tried))
-    return not (is_hedged or read.guarded)
+    return not (is_hedged or read.guarded or may_be_unwrapped(program, read))
+
+
+def may_be_unwrapped(program: Program, read: Ref) -> bool:
+    """Whether a program picks between an item and a part of it, so that it may take a field from either."""
+    return any(value.op == "ref" and not value.value.path and value.value.step == read.step for value in program.tried)
 
 
 def is_excused(program: Program, read: Ref) -> bool:

@@ -122,7 +122,7 @@ def _of_trigger(analysis: Analysis, trigger: Step, path: tuple[str, ...], prose:
 
 def _of_step(analysis: Analysis, step: Step, path: tuple[str, ...], prose: bool) -> Author | None:
     """A schema keeps a model from writing anything but an id, a date or a number where it asks for one."""
-    if suggests("vector", *path[-1:]):
+    if suggests("only_numbers", *path[-1:], *path[:1]):
         return None
     if step in analysis.models:
         held = step.model is not None and step.model.validated and suggests("identifier", *path[-1:])

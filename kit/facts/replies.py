@@ -81,11 +81,16 @@ def _finds_a_reply(analysis: Analysis, step: Step, read: Ref) -> bool:
 def _replaces_item(analysis: Analysis, step: Step) -> bool:
     """Whether a step hands on a bare reply or a table's rows."""
     effect = analysis.effects[step.name]
-    return step.items.output is ANYTHING if step.call else (effect.effect, effect.family) == ("read", "database")
+    return step.items.output is ANYTHING if step.call else effect.family == "database" and not hands_on(step)
+
+
+def _goes_deep(analysis: Analysis, read: Ref) -> bool:
+    """Whether a path goes into a request's body, or so far into an item that no row or reply has it by chance."""
+    return len(read.path) > (1 if read.path[0] == analysis.engine.payload_field else 2)
 
 
 def _takes_reply_for_payload(analysis: Analysis, step: Step, read: Ref) -> bool:
-    """Whether a read goes into a webhook's payload, though a bare reply has taken the place of that item."""
+    """Whether a read goes into a trigger's payload, though a bare reply has taken the place of that item."""
     makers = [source.step for source in analysis.lineage.sources(step.name, read)]
     if not makers or not all(_replaces_item(analysis, maker) for maker in makers):
         return False
@@ -117,7 +122,7 @@ def left_behind(analysis: Analysis, step: Step) -> list[tuple[str, Ref]]:
     lost = [read for read in of_item if OWN_NAME.search(read.path[0]) and _finds_a_reply(analysis, step, read)]
     lost += [read for read in of_item if suggests("status_code", read.path[0]) and _is_bare_reply(analysis, step, read)]
     lost += [read for read in of_item if _takes_item_for_list(analysis, step, read)]
-    into_payload = (read for read in of_item if read.path[0] == analysis.engine.payload_field and read.path[1:])
+    into_payload = (read for read in of_item if _goes_deep(analysis, read))
     of_payload = [read for read in into_payload if _takes_reply_for_payload(analysis, step, read)]
     if not (lost or of_payload):
         return []
@@ -129,7 +134,7 @@ def left_behind(analysis: Analysis, step: Step) -> list[tuple[str, Ref]]:
 
 def given_replies(analysis: Analysis) -> Container[str]:
     """The steps that a request's reply or a table's row reaches as it came."""
-    flow, reached, has_payload = analysis.flow, set[str](), bool(analysis.triggers("webhook"))
+    flow, reached, has_payload = analysis.flow, set[str](), bool(analysis.triggers("webhook", "event"))
     pending = [
         step
         for step in analysis.role("action")

@@ -11,7 +11,7 @@ from kit.facts.lineage import reads_of
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step, StepSet
 from kit.model.evaluate import ORDERS, Context, Thrown, evaluate, output_taken
-from kit.model.expr import UNKNOWN, Expr, Ref, refs, varies, walk
+from kit.model.expr import UNKNOWN, Expr, Ref, lit, refs, varies, walk
 from kit.model.values import UNSURE, Unknown, truth
 
 
@@ -83,6 +83,16 @@ def is_set_by_hand(condition: Expr | None) -> bool:
         return asks_presence and _opposite(condition.args[0]) == condition.args[1]
     constants = [node.value for node in walk(condition) if node.op == "lit"]
     return condition.op in ("true", "false") and not refs(condition) and constants in ([True], [False])
+
+
+def ruleless(analysis: Analysis) -> Iterator[tuple[Step, int]]:
+    """Each branch with its first output that leads to a call, though no rule and no fallback sends an item there."""
+    for step in analysis.role("branch"):
+        closed = (output for output, route in enumerate(step.routes) if route.when == lit(False))
+        if (
+            output := next((each for each in closed if analysis.flow.route(step.name, each) & analysis.acting), None)
+        ) is not None:
+            yield step, output
 
 
 def sorts_events(step: Step) -> bool:

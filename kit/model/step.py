@@ -51,7 +51,7 @@ Mistake = Literal[  # data/mistakes.yaml says what each is
     "no_comparison", "wrong_model", "header_line", "open_only", "either_not", "no_braces", "padded_id", "date_called",
     "no_chat", "bare_markdown", "photo_size", "lost_setting", "fixed_parameter", "sql_comma", "no_result",
     "text_operator", "no_placeholder", "no_choice", "empty_mail", "counted_id",
-    "flag_as_text", "object_as_text", "prose_as_json",
+    "flag_as_text", "misplaced", "zeroed", "object_as_text", "prose_as_json",
 ]  # fmt: skip
 
 

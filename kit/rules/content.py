@@ -194,8 +194,8 @@ def placeholder(analysis: Analysis) -> Iterator[Hit]:
     """A live step still holds a placeholder.
 
     A setting holds a stand-in such as `YOUR_CAMPAIGN_ID`, so the step fails or acts on the wrong thing. A stand-in
-    for a host counts too, but for example.com. Prompts and message texts are left alone, and in code only a constant or
-    an address counts. It is an error in the address or id of a write that every run makes.
+    for a host counts too, but for example.com. Prompts are left alone, in a message only a link counts, and in code
+    only a constant or an address counts. It is an error in the address or id of a write that every run makes.
     """
     flow = analysis.flow
     found = {step.name: flaw for step, flaw in analysis.flaws("placeholder-left-in")}

@@ -101,6 +101,7 @@ def _decided_hit(analysis: Analysis, found: routes.Decided) -> Hit:
     repair="Have {step} hand on whichever input arrives, or wire both branches straight into the next step.",
     unfed="Connect the branch that should feed {step}, or take {step} out.",
     route="Lead each route of {step} to its work. If one is meant to do nothing, end it in a step that says so.",
+    ruleless="Give each rule of {step} the number of the output that it should take.",
     unoffered="Compare the values in the conditions of {step} with the choices of the form, letter by letter.",
     decided="Compare the values in the conditions of {step} with those tested before, letter by letter.",
     done_when="A test run for each case gets through {step} to its work.",
@@ -111,7 +112,7 @@ def dead_branch(analysis: Analysis) -> Iterator[Hit]:
     A join that needs both inputs gets only one, since they are the two sides of a test on a single item, come from two
     triggers, or one is not fed. Or a route for a named case is unwired; one with only a number is a note. Or an earlier
     test of the same field has ruled a route out, or lets a named value through that no route matches. Or a route
-    asks for a choice that the form does not offer.
+    asks for a choice that the form does not offer, or no rule leads to it.
     """
     if analysis.workflow.observed:
         return
@@ -120,6 +121,9 @@ def dead_branch(analysis: Analysis) -> Iterator[Hit]:
         yield _starved_hit(analysis, analysis.workflow[name], starved)
     yield from filter(None, (_one_sided_hit(analysis, step) for step in analysis.role("merge")))
     yield from (_decided_hit(analysis, found) for found in routes.decided(analysis))
+    for step, output in routes.ruleless(analysis):
+        text = f"No rule of {quoted(step.name)} leads to its output {output}, so the steps there never run."
+        yield Hit(step.name, "warning", text, variant="ruleless")
     for step, output in kinds.unoffered_choices(analysis):
         text = f"The {quoted(step.routes[output].label)} route of {quoted(step.name)} asks for a value that its form "
         text += "does not offer. No item takes it, and the run ends as a success."

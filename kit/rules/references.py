@@ -98,10 +98,11 @@ def _dangling_hit(analysis: Analysis, first: Dangling, others: list[Dangling]) -
 def dangling_reference(analysis: Analysis) -> Iterator[Hit]:
     """A step reads another that has not run.
 
-    The step that it names was renamed or deleted, comes later, lies on another route, belongs to another trigger, or
-    made a list that has since been gathered into one item, or built anew by a program.
-    The read then fails, and a fallback after it does not help. Asking first whether that step has run does, and so
-    does catching the failure in code, if the step exists. There is one finding for each step that is named.
+    The step that it names was renamed or deleted, comes later, lies on another route, belongs to another trigger, is on
+    a second branch that has not yet arrived, or made a list that has since been gathered into one item, or built anew
+    by a program. The read then fails, and a fallback after it does not help. Asking first whether that step has run
+    does, and so does catching the failure in code, if the step exists. There is one finding for each step that is
+    named.
     """
     by_cause: dict[object, list[Dangling]] = {}
     for each in references.dangling(analysis):

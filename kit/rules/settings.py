@@ -110,6 +110,7 @@ def _breaks(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
     needs=(),
     repair="Make the webhook's reply setting agree with its steps: answer by a reply step, or remove every such step.",
     form_reply="Have {step} answer by itself, and end the form with a page in place of any reply step.",
+    address="Give {step} a path of its own, or lead one webhook to both branches.",
     method="Set {step} to the method that its sender uses, which is mostly POST.",
     stray_reply="Take {step} out, or move it to the run that the webhook starts.",
     stray_page="Start the workflow with a form trigger, or take {step} out.",
@@ -122,15 +123,18 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
     Switched-off settings are left alone. In the others, it finds:
 
     - **Expressions and code** that do not parse, read a field whose name the platform forbids, call the current item as
-      a function, use a name that nothing defines, or need Pyodide. Code that runs for each item, and returns a list or
-      asks for all its input.
-    - **Blanks:** a required setting, an address, a key, an update's match column, or numbered query parameters.
-    - **Choices that the step's version lacks:** an operation, an output, a language or a comparison. An embedding model
-      in a step for text, or the reverse. A value of another type in a strict condition.
+      a function, use a name that nothing defines, or need Pyodide. Code that returns nothing to the steps after it.
+      Code that runs for each item, and returns a list or asks for all its input.
+    - **Blanks:** a required setting, an address, a key, a column's name or an update's match column.
+    - **SQL** with a comma that ends a list, or with numbered parameters that are blank or lose their fixed values.
+    - **Choices that the step's version lacks:** an operation, an output, a language, a comparison or a type of content.
+      An embedding model in a step for text, or the reverse. A value of another type in a strict condition.
+    - **Replies** that take a model's prose for JSON, and calls to a workflow's id with a number added.
     - **Requests** with JSON that does not parse, with a key over plain HTTP to a public host, to an API that is shut
       down, or that a well-known API refuses, such as JSON to Stripe or Notion with no version header.
     - **Triggers:** a reply setting that disagrees with the reply steps, a reply that no webhook leads to, a page that
-      no form leads to, and a schedule that never fires or fires every second.
+      no form leads to, and a schedule that never fires or fires every second. Two webhooks at one address, and one that
+      takes events only by GET though its body is read.
     - **Telegram messages** to a word in place of a chat's id, or in MarkdownV2 with a bare full stop. A fetch of
       a photo's fourth size, which a small one lacks.
     - **A missing credential,** in a server's export whose other steps keep theirs. A workflow that is on with none at
@@ -145,6 +149,11 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
         has_reply = deliveries.has_reply_step(analysis, form)
         why = "does not allow the reply step that follows it" if has_reply else "waits for a reply step, and has none"
         yield Hit(form.name, "error", f"{quoted(form.name)} {why}. The form fails to open.", variant="form_reply")
+    for first, second in deliveries.sharing_address(analysis):
+        text = (
+            f"{quoted(second.name)} has the same method and path as {quoted(first.name)}, so only one gets the calls."
+        )
+        yield Hit(second.name, "warning", text, also=[first.name], variant="address")
     for start in deliveries.posted_to_in_vain(analysis):
         text = f"{quoted(start.name)} listens only for GET, and its steps read a body. A sender that posts is refused."
         yield Hit(start.name, "warning", text, confidence="medium", variant="method")
@@ -214,17 +223,21 @@ def garbled(analysis: Analysis) -> Iterator[Hit]:
     - **Expressions** sent as text, with a stray `=`, in single braces or none, or with a bare name or no `.json`.
       `$json` in a loop that gathers all items. Braces that the step resolves, or of another language, are let be.
     - **Spoilt values:** a space in a match or an id, an invisible character in a number or an address, query parameters
-      split inside free text, a bare `+` in a query, and a mail's whole header line as a subject.
-    - **Updates** that blank a column or change nothing, and filters that take any one of their conditions by default.
+      split inside free text, a bare `+` in a query, a mail's whole header line as a subject, and an object in a text.
+    - **Updates** that blank a column, set many to 0 or change nothing, and filters that take any one of their
+      conditions by default.
     - **Values in the wrong place:** JSON in a field's name or as one text field, a property's name as a file's content,
       an example as a schema, and a body on a GET that needs a POST.
     - **Values that are never used:** under a setting or an option that the step does not read, and a reply's body or a
-      message's blocks that are not sent. A step that gathers no field, and Shopify's orders with no status.
-    - **Routes:** a test `x != a or x == b`, two “does not contain” joined by “or”, and Always Output Data on a branch.
+      message's blocks that are not sent. The text of a mail that goes out as HTML. A step that gathers no field, and
+      Shopify's orders with no status.
+    - **Routes:** a test `x != a or x == b`, two “does not contain” joined by “or”, a boolean held against a text, and
+      Always Output Data on a branch.
 
     It is an error where the mistake also breaks a JSON body. A wrong mark on an expression stays a warning in a run
     that is started by hand, if a call or a caller may get the value. A blanked column may be meant, and a setting that
-    is not read often changes nothing: each is a note that rules out a plain go.
+    is not read often changes nothing: each is a note that rules out a plain go. Such a setting is a warning if it holds
+    run data that no other does. A mistake in a field that nothing uses is a plain note.
     """
     pasted = [
         (step, _flaw("garbled-value", "object_as_text", setting)) for step, setting in kinds.objects_in_text(analysis)

@@ -30,7 +30,8 @@ def traced(dialect: Dialect, size: int, follow: Callable[[Trace], bool]) -> Prog
 
 
 def _program(trace: Trace) -> Program:
-    results = [*{id(each): each for value, _ in trace.returns for each in alternatives(trace, value)}.values()]
+    returns = [value for value, path in trace.returns if not (path and _is_nothing(value) and _needs_no_input(path))]
+    results = [*{id(each): each for value in returns for each in alternatives(trace, value)}.values()]
     handed = [result for result in results if not _is_nothing(result)]
     lists = [result for result in handed if isinstance(result, Series)]
     losses = [test for each in lists for test in _losses(each)]
@@ -83,6 +84,13 @@ def _asked_for_none(test: Expr) -> tuple[Ref, bool] | None:
     with_zero = test.op in ("eq", "ne", "gt") and test.args[1] == lit(0)
     items = counted(test.args[0] if with_zero else test)
     return (items, test.op == "eq") if items else None
+
+
+def _needs_no_input(path: Path) -> bool:
+    """Whether a way is taken only with no incoming item, when the program does not run at all."""
+    test, taken = path[-1].fork.test, path[-1].taken
+    is_plain = test.op not in ("or", "and") or all(map(_asked_for_none, test.args))
+    return is_plain and _asked_for_none(test) == (Ref(scope="all"), taken)
 
 
 def _if_none(trace: Trace) -> IfNone | None:

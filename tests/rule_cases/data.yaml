@@ -133,6 +133,8 @@ missing-field:
   - {name: a call that ends a wait, fires: warning, nodes: {T: *daily, Wait: [wait 1.1, {resume: webhook}], Mail: *mail}}
   - {name: a form's label where it has a name, fires: warning, nodes: {T: [formTrigger 2.5, &named_field {formFields: {values: [{fieldLabel: email, fieldName: address}]}}], Mail: &to_email [gmail 2.1, {sendTo: "={{ $json.email }}"}]}}
   - {name: a form's label in an older version, nodes: {T: [formTrigger 2.2, *named_field], Mail: *to_email}}
+  - {name: a chat's message after a row, fires: warning, step: Greet, nodes: {T: [telegramTrigger 1.1, {updates: [message]}], Keep: [postgres 2.5, {operation: update, table: people, columns: {value: {chat: "={{ $json.message.chat.id }}"}}}], Greet: [telegram 1.2, {chatId: "={{ $json.message.chat.id }}", text: Hello}]}}
+  - {name: a program takes the body or else the item, nodes: {T: *hook, Pick: [code 2, {jsCode: "const body = $json.body || $json; return [{json: {email: body.email || ''}}]"}], Mail: *to_email}}
 
 missing-input:
   - {name: no chat message, fires: error, step: Agent, nodes: {T: *hook, Agent: *agent}}
@@ -234,11 +236,14 @@ empty-lookup-ends-run:
 
 loop-dead-end:
   - {name: code that returns no items on one way, fires: warning, nodes: {T: *daily, Rows: *rows, Loop: *loop, Tags: [code 2, {jsCode: "if (!$json.tags) return []; return $json.tags.map(id => ({json: {id}}))"}], Put: *put}, wiring: "T > Rows > Loop; Loop:1 > Tags > Put > Loop"}
+  - {name: code that returns nothing only for no input, nodes: {T: *daily, Rows: *rows, Loop: *loop, Tag: [code 2, {jsCode: "if (!items.length) return []; return items.map(each => ({json: {id: each.json.id}}))"}], Put: *put}, wiring: "T > Rows > Loop; Loop:1 > Tag > Put > Loop"}
 
 first-item-only:
   - {name: code that is written for each item of a sorted list, fires: warning, step: Score, nodes: {T: *hook, List: [code 2, {jsCode: "return $json.body.entry.flatMap(e => e.leads).sort().map(lead => ({json: {mail: lead.mail}}))"}], Score: [code 2, {jsCode: "return [{json: {email: $json.mail}}]"}], Mail: *mail}}
   - {name: the first of a sorted list by name, nodes: {T: *hook, List: [code 2, {jsCode: "return $json.body.leads.sort().map(lead => ({json: {mail: lead.mail}}))"}], Score: [code 2, {jsCode: "return [{json: {email: $input.first().json.mail}}]"}], Mail: *mail}}
   - {name: the item that matches place 0, fires: warning, nodes: {T: *daily, Rows: *rows, Mail: [gmail 2.1, {sendTo: "={{ $json.email }}", message: "={{ $('Rows').itemMatching(0).json.text }}"}]}}
+  - {name: the first member of a gathered list, fires: warning, step: Mail, nodes: {T: *daily, Rows: *rows, All: &gather [aggregate, {aggregate: aggregateAllItemData}], Mail: [gmail 2.1, {sendTo: a@example.com, message: "={{ $json.data[0].text }}"}]}}
+  - {name: a gathered list and its first member, nodes: {T: *daily, Rows: *rows, All: *gather, Mail: [gmail 2.1, {subject: "={{ $json.data[0].day }}", message: "={{ JSON.stringify($json.data) }}"}]}}
 
 unauthenticated-webhook:
   - {name: a table of people as the last output, fires: warning, says: people's details, nodes: {T: [webhook 2, {path: list, responseMode: lastNode}], All: [postgres 2.5, {operation: select, table: students, returnAll: true}]}}
@@ -267,6 +272,7 @@ broken-setting:
 dead-branch:
   - {name: a choice that the form does not offer, fires: warning, nodes: {T: &plan_form [formTrigger 2.2, {formFields: {values: [{fieldLabel: Plan, fieldType: dropdown, fieldOptions: {values: [{option: Basic.}, {option: Full}]}}]}}], If: [if, {conditions: {string: [{value1: "={{ $json.Plan }}", value2: Basic}]}}], Add: *insert}}
   - {name: a choice that the form offers, nodes: {T: *plan_form, If: [if, {conditions: {string: [{value1: "={{ $json.Plan }}", value2: Full}]}}], Add: *insert}}
+  - {name: rules that all take the first output, fires: warning, says: output 1, nodes: {T: *hook, Route: [switch, {dataType: string, value1: "={{ $json.body.do }}", rules: {rules: [{value2: list}, {value2: add}]}}], Get: *get, Add: *insert}, wiring: "T > Route > Get; Route:1 > Add"}
 
 unescaped-markdown:
   - {name: an error's text, fires: warning, nodes: {T: errorTrigger, Tell: [telegram 1.2, {chatId: "1", text: "=Failed: {{ $json.execution.error.message }}"}]}}
@@ -274,3 +280,6 @@ unescaped-markdown:
 
 branches-run-step-twice:
   - {name: a program takes one item from each branch, fires: warning, step: Sum, nodes: {T: *daily, A: *get, B: *get, Sum: [code 2, {jsCode: "return [{json: {a: $input.all()[0].json, b: $input.all()[1].json}}]"}]}, wiring: "T > A > Sum; T > B > Sum"}
+
+list-read-per-item:
+  - {name: a program sums up the copies, fires: warning, nodes: {T: *daily, Rows: *rows, More: *rows, Sum: [code 2, {jsCode: "return [{json: {total: $('More').all().length}}]"}], Tell: *slack}}

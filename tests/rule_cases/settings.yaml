@@ -152,6 +152,10 @@ broken-setting:
   - {name: a strict number against text, fires: error, nodes: {T: *daily, If: [if 2, {conditions: {options: {typeValidation: strict}, conditions: [{leftValue: "={{ $json.a }}", operator: {type: number, operation: gt}, rightValue: "75"}]}}], Add: *insert}}
   - {name: a loose number against text, nodes: {T: *daily, If: [if 2, {conditions: {options: {typeValidation: loose}, conditions: [{leftValue: "={{ $json.a }}", operator: {type: number, operation: gt}, rightValue: "75"}]}}], Add: *insert}}
   - {name: a number added to the workflow's id, fires: warning, nodes: {T: *daily, Call: [executeWorkflow, {workflowId: "={{ $workflow.id + 3 }}"}]}}
+  - {name: two webhooks at one address, fires: warning, step: Again, nodes: {T: *hook, Again: *hook, Add: *insert}, wiring: "T > Add; Again > Add"}
+  - {name: one path for two methods, nodes: {T: *hook, Again: [webhook 2, {path: in}], Add: *insert}, wiring: "T > Add; Again > Add"}
+  - {name: a line break between quotes, fires: error, nodes: {T: *daily, Run: [code 2, {jsCode: "return [{json: {text: $json.lines.join('\n')}}]"}]}}
+  - {name: static data by its old name, fires: warning, nodes: {T: *daily, Run: [code 2, {jsCode: "const kept = getWorkflowStaticData('global'); return items"}]}}
 
 garbled-value:
   - {name: the first item in a loop over all, fires: warning, says: always the first, nodes: {T: *daily, Do: [code 2, {jsCode: "let t = ''; for (const i of $input.all()) t += $json.name; return [{json: {t}}]"}], Keep: *insert}}
@@ -268,6 +272,8 @@ garbled-value:
   - {name: a service that acts on a GET, nodes: {T: *daily, Send: [httpRequest 4.2, {<<: *json_post, method: GET, url: "https://api.telegram.org/bot/sendMessage", jsonBody: '{"text": "a"}'}]}}
   - {name: run data under a name that is not read, fires: warning, says: nowhere else, nodes: {T: *daily, Post: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/notes", bodyParametersUi: {text: "={{ $json.text }}"}}]}}
   - {name: a webhook's method under another name, fires: warning, nodes: {T: [webhook 2, {path: in, method: POST}], Add: *insert}}
+  - {name: a node's own setting among its options, fires: warning, nodes: {T: *daily, Find: [postgres 2.5, {operation: select, table: jobs, options: {alwaysOutputData: true}}]}}
+  - {name: columns left on zero, fires: warning, nodes: {T: *daily, Keep: [postgres 2.5, {operation: upsert, table: cars, columns: {mappingMode: defineBelow, value: {id: "={{ $json.id }}", seats: 0, doors: 0, price: 0, miles: 0}}}]}}
 
 wrong-date:
   - {name: only on a past day, fires: note, says: fixed day, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $now.toFormat('dd/MM/yyyy') }}", rightValue: 03/05/2025, operator: *text_equals}]}}], Pay: *charge}}

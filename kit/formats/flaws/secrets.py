@@ -23,6 +23,7 @@ ASSIGNED = re.compile(
     r"""(?:\\?["'],(?:"type":"string",)?"(?:value|stringValue)":"=?|\\?["']?\s?[:=]\s?\\?["'`]?=?)"""
     r""" ?((?:Bearer|Basic|Token|Key|bearer|token) )?(?=[^\s"\d]{0,600}+\d)([\w.~+/=:!@#%^*-]{8,4000})(?![\w(\[{$])"""
 )
+HEX_KEY = rare(r"[0-9a-f]{32}")
 COIN = rare(r"0x[0-9a-fA-F]{40}|(?=.*[A-Z])[1-9A-HJ-NP-Za-km-z]{43,44}")  # a public contract address
 RECORD_ID = rare(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-")
 STORE_OPERATION = rare(r'"operation":"(?:get|set|delete|incr)"')
@@ -210,6 +211,8 @@ def _assigned(text: str, hint: str, found: re.Match[str]) -> Iterator[Found]:
     if is_random and name.endswith(("api_key", "apikey")):
         shortest = 12
     label = _known().name.search(name) or (is_random and _known().leading_name.match(name))
+    if not label and name.endswith("_key") and HEX_KEY.fullmatch(value):
+        label = re.search("key$", name)  # named after its product
     if label and len(value) >= shortest and not _is_public(name, value, found):
         yield value, f"a value for “{label[0]}”"
 

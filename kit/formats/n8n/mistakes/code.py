@@ -1,5 +1,6 @@
 """The mistakes in a Code node's program."""
 
+import re
 from collections.abc import Iterator
 
 from kit.base.words import quoted
@@ -12,6 +13,8 @@ from kit.model import Code, Flaw
 from kit.syntax.summary import UNREAD
 
 WHOLE_INPUT = ("$input.first", "$input.last", "$input.all", "$input.itemMatching")
+BROKEN_TEXT = re.compile(r"""\((['"])\n+\1\)""")  # a line break between quotes, which the parser lets pass
+OLD_STATIC_DATA = rare(r"(?m)^[^/\n]*?(?<![$\w.])getWorkflowStaticData\(")  # only the Function node has it so
 OLD_PYTHON_NAME = rare(r"""(?m)^[^#\n]*?(?<![\w.'"])_(?:input\.|json[.\[]|node\[|\(['"])""")
 OLD_PYTHON_MODULES = frozenset(("micropip", "pyodide", "pyodide.http", "js"))
 
@@ -30,6 +33,10 @@ def in_javascript(node: Node, code: Code) -> Iterator[Flaw]:
         if program is not UNREAD and not code.text.startswith("="):
             yield flaw_in("code_syntax", "its code", "jsCode")
         return
+    if BROKEN_TEXT.search(code.text):
+        yield flaw_in("code_syntax", "its code", "jsCode")
+    if "getWorkflowStaticData" in code.text and node.kind == "code" and OLD_STATIC_DATA.search(code.text):
+        yield flaw_in("undefined", "“getWorkflowStaticData”", "jsCode")
     used, offered = reach.globals, node_types().code_globals
     if not offered.issuperset(used):
         name = max((name for name in used if name not in offered), key=used.__getitem__)

@@ -45,7 +45,8 @@ def unknown_options(node: Node, group: str, offered: frozenset[str]) -> Iterator
     """The same within a group of settings, such as Options."""
     for name in sorted(node.given[group].keys() - offered):
         if is_filled(node.given[group][name]):
-            yield flaw("unknown_setting", (group, name), node.given)
+            is_lost = name in node_types().node_settings and node.given[group][name] is not False
+            yield flaw("misplaced" if is_lost else "unknown_setting", (group, name), node.given)
 
 
 def unknown_choice(node: Node, known: Entry) -> Iterator[Flaw]:

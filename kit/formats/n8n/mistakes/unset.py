@@ -13,6 +13,7 @@ from kit.model import Flaw, Step
 from kit.syntax import templates
 
 BLANK: tuple[object, ...] = (None, "", [])
+MANY_ZEROS = 4  # columns; fewer may well be counters that are reset
 UPDATES = ("update", "appendOrUpdate", "upsert")
 
 
@@ -49,12 +50,18 @@ def in_addresses(shown: Settings) -> Iterator[Flaw]:
             yield flaw("no_address", (name,), shown)
 
 
+def _zeros(mapped: Settings) -> int:
+    return sum(type(value) is int and value == 0 for value in mapped.values())
+
+
 def _in_columns(node: Node, columns: Settings) -> Iterator[Flaw]:
     if columns.get("mappingMode") != "defineBelow" or node.kind not in node_types().need_columns:
         return
     mapped, keys = mapping(columns.get("value")), columns.get("matchingColumns")
     if not mapped:
         yield flaw("no_columns", ("columns",), node.given)
+    elif node.settings.get("operation") in UPDATES and _zeros(mapped) >= MANY_ZEROS:
+        yield flaw("zeroed", ("columns",), node.given)
     elif node.settings.get("operation") == "update" and isinstance(keys, list):
         if not keys:
             yield flaw("no_match_value", ("columns",), node.given)
