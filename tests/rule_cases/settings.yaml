@@ -154,7 +154,7 @@ broken-setting:
   - {name: a number added to the workflow's id, fires: warning, nodes: {T: *daily, Call: [executeWorkflow, {workflowId: "={{ $workflow.id + 3 }}"}]}}
   - {name: two webhooks at one address, fires: warning, step: Again, nodes: {T: *hook, Again: *hook, Add: *insert}, wiring: "T > Add; Again > Add"}
   - {name: one path for two methods, nodes: {T: *hook, Again: [webhook 2, {path: in}], Add: *insert}, wiring: "T > Add; Again > Add"}
-  - {name: a line break between quotes, fires: error, nodes: {T: *daily, Run: [code 2, {jsCode: "return [{json: {text: $json.lines.join('\n')}}]"}]}}
+  - {name: a line break between quotes, fires: warning, nodes: {T: *daily, Run: [code 2, {jsCode: "return [{json: {text: $json.lines.join('\n')}}]"}]}}
   - {name: static data by its old name, fires: warning, nodes: {T: *daily, Run: [code 2, {jsCode: "const kept = getWorkflowStaticData('global'); return items"}]}}
 
 garbled-value:
