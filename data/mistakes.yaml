@@ -267,12 +267,13 @@ sql_comma:
   fails: true
 no_result:
   rule: broken-setting
-  says: "{step} returns nothing from {setting}, so the steps after it never run."
+  says: "{step} returns nothing from {setting}, which fails the run before the steps after it."
   repair: "End the code of {step} by returning its items."
 text_operator:
   rule: broken-setting
-  says: "{step} has a bare word as the comparison in {setting}, where the editor stores a type with it. It is never met."
+  says: "{step} has a bare word as the comparison in {setting}, where the editor stores a type with it. The step fails."
   repair: "Open {step}, and choose each comparison again."
+  fails: true
 no_placeholder:
   rule: garbled-value
   says: "{step} has an expression in {setting} where this kind of tool takes a placeholder, so the model cannot fill it in."

@@ -19,6 +19,7 @@ idle_route: >-
   ^0$ ignor skip other none nothing ^no ^not same unchanged spam junk discard drop default fallback unknown invalid
   irrelevant neutral cancel ^error$ ^ok$ done ^end ^false$ ^true$ ^fail$ ^pass$ disabl desa[ck]?tiv block bloque
   ^exit ^quit ^/start$ paus aguard ^wait ^off$ \bn[aã]o\b ^ou?tr[oa]s?$
+media_kind: ^imagen?m?$ ^photo$ ^foto$ ^v[ií]deo$ ^[aá]udio$ ^voice$ ^documento?$ ^sticker$ ^pdf$
 catch_all: ^others?$ ^ou?tr[oa]s?$ ^autres?$ ^sonstige ^andere ^misc ^unknown$ ^none$ ^default$ ^general$
 
 # Feeds: fields that hold a time, and settings that ask only for the latest entries

@@ -45,7 +45,8 @@ def _named_list(analysis: Analysis, step: Step) -> Count | None:
     scope = "first" if step.code else "item"
     counts = (analysis.items.counts.made(read.step) for read in step.items.reads if read.step and read.scope == scope)
     lists = (count for count in counts if count.size == "many" and not (step.code and count.of in analysis.acting))
-    return next((c for c in lists if not analysis.flow.between(c.of, step.name) & analysis.role("loop")), None)
+    parting = analysis.role("loop", "branch") if step.code else analysis.role("loop")
+    return next((count for count in lists if not analysis.flow.between(count.of, step.name) & parting), None)
 
 
 def _at_times_many(analysis: Analysis, step: Step) -> Count | None:
@@ -182,22 +183,6 @@ def summed_up_by(analysis: Analysis, listing: Step) -> Step | None:
     flow, results = analysis.flow, analysis.writes | analysis.models | analysis.role("respond")
     takers = (flow.later(listing.name) & analysis.role("code")).where(lambda step: flow.later(step.name) & results)
     return takers.where(lambda step: any((r.step, r.scope) == (listing.name, "all") for r in step.items.reads)).first
-
-
-def first_of_gathered(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
-    """Each step that gathers a list into one field, and a step that takes only its first member, as all readers do."""
-    for gatherer in analysis.role("aggregate"):
-        fields, users = gatherer.items.output.fields, analysis.lineage.users_of(gatherer.name)
-        reads = [(step, read) for step in users for read in step.items.reads]
-        own = [
-            (step, read)
-            for step, read in reads
-            if any(s.step is gatherer for s in analysis.lineage.sources(step.name, read))
-        ]
-        takes_first = own and all(read.path[1:2] == ("0",) and read.path[0] in fields for _, read in own)
-        count = analysis.items.counts.given(gatherer.name)
-        if takes_first and len(fields) == 1 and count.size == "many" and not _is_sorted(analysis, count.of, gatherer):
-            yield gatherer, own[0][0]
 
 
 def loops_of_one(analysis: Analysis) -> Iterator[tuple[Step, Step, Step]]:

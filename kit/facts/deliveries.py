@@ -150,12 +150,12 @@ def refuses_calls(analysis: Analysis, start: Step) -> bool:
 
 
 def sharing_address(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
-    """Each two webhooks of a workflow that listen for the same method at the same fixed path."""
+    """Each two webhooks of a workflow that listen for the same method at the same fixed path, for different steps."""
     taken: dict[tuple[str, str], Step] = {}
     for step in analysis.triggers("webhook"):
         if step.trigger and step.trigger.path and analysis.flow.out[step.name] and ":" not in step.trigger.path:
             first = taken.setdefault((step.trigger.method, step.trigger.path), step)
-            if first is not step:
+            if analysis.flow.later(first.name) != analysis.flow.later(step.name):
                 yield first, step
 
 

@@ -12,7 +12,6 @@ from kit.facts.needs import (
     computed_by,
     is_counted_on,
     is_excused,
-    may_be_unwrapped,
     needed,
     unaided_reads,
     wanted_parts,
@@ -76,7 +75,7 @@ def _blank_fields(found: Shapes, step: Step, program: Program) -> Iterator[Lack]
     """The fields that a program makes from nothing but reads that go astray, whatever else it finds."""
     for value in program.fields.values():
         for read, depth in _all_astray(found, step, refs(value)):
-            if not (is_excused(program, read) or may_be_unwrapped(program, read)):
+            if not is_excused(program, read):
                 yield Lack(step, "code", read, depth, None, foreseen=value.op != "ref")
 
 
@@ -99,7 +98,7 @@ def _lacks_in_program(found: Shapes, step: Step, program: Program, start: str | 
         yield from _blank_fields(found, step, program)
     for read in (read for reads in by_item.values() for read in reads):
         place = goes_astray(found, step, read)
-        if place is not None and is_counted_on(program, read) and not is_excused(program, read):
+        if place is not None and is_counted_on(program, read):
             yield Lack(step, "code", read, place, start, foreseen=True)
 
 

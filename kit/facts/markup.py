@@ -9,6 +9,7 @@ from kit.facts.analysis import Analysis
 from kit.facts.origins import Words
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step
+from kit.model.expr import Ref
 
 
 class StrayMarks(Struct, frozen=True):
@@ -28,6 +29,11 @@ def _is_raw_answer(analysis: Analysis, step: Step, words: Words) -> bool:
     return is_whole and not is_speech and not analysis.flow.between(model.name, step.name) & analysis.role("code")
 
 
+def _hands_on_raw(maker: Step, read: Ref) -> bool:
+    """Whether a field may come from a step as it was typed. A program may have tidied it."""
+    return not maker.code and not (maker.trigger and maker.items.output.missing(read.path) is not None)
+
+
 def stray_marks(analysis: Analysis) -> Iterator[StrayMarks]:
     for step, slot in analysis.slots:
         if slot.purpose != "markdown":
@@ -37,5 +43,5 @@ def stray_marks(analysis: Analysis) -> Iterator[StrayMarks]:
         for part in origins.carried(slot.value, slot.purpose):
             field = ".".join(part.value.path) if part.op == "ref" else ""
             makers = analysis.lineage.sources(step.name, part.value) if suggests("marked_text", field) else ()
-            if makers and not any(each.step.code for each in makers):
+            if makers and all(_hands_on_raw(each.step, part.value) for each in makers):
                 yield StrayMarks(step, slot.setting, field=field)

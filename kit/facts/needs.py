@@ -5,7 +5,7 @@ from itertools import chain
 
 from kit.knowledge.vocabulary import suggests
 from kit.model import Program, Step
-from kit.model.expr import Expr, Ref, refs
+from kit.model.expr import Expr, Ref, refs, walk
 
 FORGIVING = ("or", "coalesce", "exists", "empty", "not", "if", "and")  # their author reckons with a missing value
 
@@ -41,11 +41,13 @@ def tested_for(step: Step) -> list[Ref]:
 
 
 def _is_type_checked(program: Program, read: Ref) -> bool:
-    """Whether a program asks if a field holds a list at all, and so is ready to do without it."""
+    """Whether a program asks what type a field has, and so is ready for it to hold something else."""
     checks = (
         call for call in (program.reach.calls if program.reach else ()) if suggests("type_check", str(call.value))
     )
-    return any(each.path[:1] == read.path[:1] for call in checks for each in refs(call))
+    typed = (node for test in program.questions for node in walk(test) if node.value == "typeof")
+    checked = {each.path for value in chain(checks, typed) for each in refs(value)}
+    return bool({read.path[:1], read.path} & checked) or (() in checked and read.path[0] in ("0", "length"))
 
 
 def _only_logged(program: Program, read: Ref) -> bool:
@@ -67,17 +69,17 @@ def is_counted_on(program: Program, read: Ref) -> bool:
     asked = (each for test in program.questions for each in _asked_about(test))
     tried = (each for value in program.tried for each in refs(value))
     is_hedged = any((each.step, each.path[:1]) == (read.step, read.path[:1]) for each in chain(asked, tried))
-    return not (is_hedged or read.guarded or may_be_unwrapped(program, read))
+    return not (is_hedged or read.guarded or is_excused(program, read))
 
 
-def may_be_unwrapped(program: Program, read: Ref) -> bool:
+def _may_be_unwrapped(program: Program, read: Ref) -> bool:
     """Whether a program picks between an item and a part of it, so that it may take a field from either."""
     return any(value.op == "ref" and not value.value.path and value.value.step == read.step for value in program.tried)
 
 
 def is_excused(program: Program, read: Ref) -> bool:
     """Whether a program loses nothing if a field is missing."""
-    return _only_logged(program, read) or _is_type_checked(program, read)
+    return _only_logged(program, read) or _is_type_checked(program, read) or _may_be_unwrapped(program, read)
 
 
 def unaided_reads(step: Step) -> list[tuple[str, Ref]]:

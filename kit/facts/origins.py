@@ -63,9 +63,9 @@ def _kept(value: Expr, purpose: Purpose | None) -> Sequence[Expr]:
 
 
 def _quotes_text(choice: Expr) -> bool:
-    """Whether one arm of a choice replaces apostrophes."""
+    """Whether one arm of a choice may take the quotes out of a text."""
     replacing = (node for node in walk(choice) if node.op == "opaque" and suggests("replaces_text", str(node.value)))
-    return any(lit("''") in node.args for node in replacing)
+    return any(map(_escapes, replacing))
 
 
 def carried(value: Expr, purpose: Purpose | None = None) -> Iterator[Expr]:

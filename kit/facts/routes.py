@@ -85,13 +85,18 @@ def is_set_by_hand(condition: Expr | None) -> bool:
     return condition.op in ("true", "false") and not refs(condition) and constants in ([True], [False])
 
 
+def _own_work(analysis: Analysis, step: Step, output: int) -> StepSet:
+    """The calls that only one output of a branch leads to."""
+    flow = analysis.flow
+    others = flow.beyond(edge for edge in flow.outputs(step.name) if edge.output != output)
+    return (flow.route(step.name, output) - others) & analysis.acting
+
+
 def ruleless(analysis: Analysis) -> Iterator[tuple[Step, int]]:
     """Each branch with its first output that leads to a call, though no rule and no fallback sends an item there."""
     for step in analysis.role("branch"):
         closed = (output for output, route in enumerate(step.routes) if route.when == lit(False))
-        if (
-            output := next((each for each in closed if analysis.flow.route(step.name, each) & analysis.acting), None)
-        ) is not None:
+        if (output := next((each for each in closed if _own_work(analysis, step, each)), None)) is not None:
             yield step, output
 
 

@@ -76,9 +76,9 @@ def _open_route_hit(analysis: Analysis, step: Step) -> Hit | None:
     wired = len({edge.output for edge in flow.outputs(step.name)})
     outnumbered = wired >= len(labels)
     stands_out = outnumbered and others & analysis.writes and not (step.model or routes.sorts_events(step))
-    is_named = not all(map(str.isdecimal, labels))
-    severity: Severity = "warning" if stands_out and is_named else "note"
-    unsure = bool(stands_out) and not is_named
+    is_slip = len(labels) == 1 and not labels[0].isdecimal() and not suggests("media_kind", labels[0])
+    severity: Severity = "warning" if stands_out and is_slip else "note"
+    unsure = bool(stands_out) and not is_slip
     return Hit(step.name, severity, text, confidence="medium", variant="route", open_question=unsure)
 
 
@@ -110,9 +110,10 @@ def dead_branch(analysis: Analysis) -> Iterator[Hit]:
     """A part of the workflow can never run.
 
     A join that needs both inputs gets only one, since they are the two sides of a test on a single item, come from two
-    triggers, or one is not fed. Or a route for a named case is unwired; one with only a number is a note. Or an earlier
-    test of the same field has ruled a route out, or lets a named value through that no route matches. Or a route
-    asks for a choice that the form does not offer, or no rule leads to it.
+    triggers, or one is not fed. Or a route for a named case is unwired; one with only a number or for a kind of media
+    is a note, and so are several, which are mostly still to be built. Or an earlier test of the same field has ruled a
+    route out, or lets a named value through that no route matches. Or a route asks for a choice that the form does not
+    offer, or no rule leads to it.
     """
     if analysis.workflow.observed:
         return

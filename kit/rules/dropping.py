@@ -72,7 +72,6 @@ def _first_only_hit(analysis: Analysis, source: Step, steps: list[Step]) -> Hit:
     repair="In {step}, read the current item of {source} in place of the first.",
     code="Have {step} run once for each item, or go through all its items.",
     once="Have {step} run for every item.",
-    gathered="Have {step} go through the whole list, or take {source} out so that it runs for each item.",
     limit="Take {step} out, or raise it.",
     lookup="Hand {step} one item at a time, in a loop.",
     done_when="With three different items from {source}, each is handled with its own values.",
@@ -83,7 +82,7 @@ def first_item_only(analysis: Analysis) -> Iterator[Hit]:
     A program that runs once for a whole list reads its first item and drops the rest, or a step that runs for each item
     takes a value from the first. A look-up that is set to hand on an empty item gives just one for all that it did not
     find. A step that is set to run once loses the rest of what a poll found, and so does a limit of one before a loop.
-    A request's pages are a list too, and so is what a step has gathered into one field. The first of a sorted list is
+    A request's pages are a list too. The first of a sorted list is
     left alone, unless code reads it as the current item. There is one finding for each list.
     """
     by_list = defaultdict[str, list[Step]](list)
@@ -96,11 +95,6 @@ def first_item_only(analysis: Analysis) -> Iterator[Hit]:
         yield _first_only_hit(analysis, analysis.workflow[name], steps)
     for request, step in batches.first_page_only(analysis):
         yield _first_only_hit(analysis, request, [step])
-    for gatherer, step in batches.first_of_gathered(analysis):
-        text = f"{quoted(gatherer.name)} gathers all its items into one list, and {quoted(step.name)} reads only the "
-        text += "first. The rest are lost."
-        path, words = analysis.flow.path(gatherer.name, step.name), {"source": quoted(gatherer.name)}
-        yield Hit(step.name, _severity(analysis, step), text, path, "medium", variant="gathered", words=words)
     for source, limit, loop in batches.loops_of_one(analysis):
         text = (
             f"{quoted(limit.name)} keeps one item of {quoted(source.name)}, so {quoted(loop.name)} never gets the rest."

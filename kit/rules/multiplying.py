@@ -148,7 +148,8 @@ def list_per_item(analysis: Analysis) -> Iterator[Hit]:
             or (work & analysis.having("metered")).first
         )
         text += f", also to {which(analysis, worst)}." if worst else "."
-        worst = worst or batches.summed_up_by(analysis, step)
+        if not worst and source in analysis.having("read") and not analysis.workflow[source].items.reads:
+            worst = batches.summed_up_by(analysis, step)
         path, words = flow.path(source, step.name), {"source": quoted(source)}
         pairs_both = any(read.step == source and read.paired for each in work for read in each.items.reads)
         severity: Severity = "warning" if worst and not pairs_both else "note"

@@ -94,8 +94,16 @@ def _does_no_harm(analysis: Analysis, lack: Lack) -> bool:
     return uses.comes_to_nothing(analysis, step, lack.read)
 
 
+def _expects_no_more(analysis: Analysis, webhook: Step) -> bool:
+    """Whether a webhook's payload is read in its right place elsewhere, or it is a GET and has none."""
+    is_get = webhook.trigger is not None and webhook.trigger.method == "GET"
+    return is_get or any(path[0] == analysis.engine.payload_field for path in analysis.lineage.input_fields(webhook))
+
+
 def _may_be_spare(analysis: Analysis, maker: Step, lack: Lack) -> bool:
-    """Whether a read may serve another trigger, or be a prompt's spare slot, with nothing to show a better place."""
+    """Whether a read may serve another trigger, or be an option or a prompt's spare slot."""
+    if lack.foreseen and not lack.step.routes and maker in analysis.triggers("webhook"):
+        return _expects_no_more(analysis, maker)  # then it is an option, which no caller may ever send
     if _where_it_is(analysis, lack, maker):
         return False
     if lack.start:

@@ -150,9 +150,8 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
         why = "does not allow the reply step that follows it" if has_reply else "waits for a reply step, and has none"
         yield Hit(form.name, "error", f"{quoted(form.name)} {why}. The form fails to open.", variant="form_reply")
     for first, second in deliveries.sharing_address(analysis):
-        text = (
-            f"{quoted(second.name)} has the same method and path as {quoted(first.name)}, so only one gets the calls."
-        )
+        text = f"{quoted(second.name)} has the same method and path as {quoted(first.name)}. "
+        text += "The platform refuses to publish that, or else gives only one of them the calls."
         yield Hit(second.name, "warning", text, also=[first.name], variant="address")
     for start in deliveries.posted_to_in_vain(analysis):
         text = f"{quoted(start.name)} listens only for GET, and its steps read a body. A sender that posts is refused."
@@ -197,6 +196,8 @@ def _garbles(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
         case "split":
             value = step.items.computed.get(flaw.setting)
             return value is not None and _may_hold_comma(analysis, step, value)
+        case "misplaced":  # unless it is set in its proper place as well
+            return not (step.items.always_output or step.items.once or step in analysis.carrying_on)
         case "padded":
             return not _padded_alike(analysis, step)
         case "nothing_named":

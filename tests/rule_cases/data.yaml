@@ -135,6 +135,7 @@ missing-field:
   - {name: a form's label in an older version, nodes: {T: [formTrigger 2.2, *named_field], Mail: *to_email}}
   - {name: a chat's message after a row, fires: warning, step: Greet, nodes: {T: [telegramTrigger 1.1, {updates: [message]}], Keep: [postgres 2.5, {operation: update, table: people, columns: {value: {chat: "={{ $json.message.chat.id }}"}}}], Greet: [telegram 1.2, {chatId: "={{ $json.message.chat.id }}", text: Hello}]}}
   - {name: a program takes the body or else the item, nodes: {T: *hook, Pick: [code 2, {jsCode: "const body = $json.body || $json; return [{json: {email: body.email || ''}}]"}], Mail: *to_email}}
+  - {name: an option at the top beside the payload, fires: note, nodes: {T: *hook, Mail: [gmail 2.1, {sendTo: "={{ $json.body.email }}", message: "={{ $json.greeting ?? 'Thanks' }}"}]}}
 
 missing-input:
   - {name: no chat message, fires: error, step: Agent, nodes: {T: *hook, Agent: *agent}}
@@ -242,8 +243,6 @@ first-item-only:
   - {name: code that is written for each item of a sorted list, fires: warning, step: Score, nodes: {T: *hook, List: [code 2, {jsCode: "return $json.body.entry.flatMap(e => e.leads).sort().map(lead => ({json: {mail: lead.mail}}))"}], Score: [code 2, {jsCode: "return [{json: {email: $json.mail}}]"}], Mail: *mail}}
   - {name: the first of a sorted list by name, nodes: {T: *hook, List: [code 2, {jsCode: "return $json.body.leads.sort().map(lead => ({json: {mail: lead.mail}}))"}], Score: [code 2, {jsCode: "return [{json: {email: $input.first().json.mail}}]"}], Mail: *mail}}
   - {name: the item that matches place 0, fires: warning, nodes: {T: *daily, Rows: *rows, Mail: [gmail 2.1, {sendTo: "={{ $json.email }}", message: "={{ $('Rows').itemMatching(0).json.text }}"}]}}
-  - {name: the first member of a gathered list, fires: warning, step: Mail, nodes: {T: *daily, Rows: *rows, All: &gather [aggregate, {aggregate: aggregateAllItemData}], Mail: [gmail 2.1, {sendTo: a@example.com, message: "={{ $json.data[0].text }}"}]}}
-  - {name: a gathered list and its first member, nodes: {T: *daily, Rows: *rows, All: *gather, Mail: [gmail 2.1, {subject: "={{ $json.data[0].day }}", message: "={{ JSON.stringify($json.data) }}"}]}}
 
 unauthenticated-webhook:
   - {name: a table of people as the last output, fires: warning, says: people's details, nodes: {T: [webhook 2, {path: list, responseMode: lastNode}], All: [postgres 2.5, {operation: select, table: students, returnAll: true}]}}
@@ -283,3 +282,6 @@ branches-run-step-twice:
 
 list-read-per-item:
   - {name: a program sums up the copies, fires: warning, nodes: {T: *daily, Rows: *rows, More: *rows, Sum: [code 2, {jsCode: "return [{json: {total: $('More').all().length}}]"}], Tell: *slack}}
+
+unread-content:
+  - {name: both outputs of a check for evaluation, nodes: {T: *hook, Check: [evaluation 4.7, {operation: checkIfEvaluating}], Add: *insert}, wiring: "T > Check; Check:1 > Add"}

@@ -146,13 +146,13 @@ broken-setting:
   - {name: a comma before a quoted name or in a text, nodes: {T: *daily, Find: [postgres 2.5, {operation: executeQuery, query: "SELECT id, 'a, from b' FROM people -- id, from"}]}}
   - {name: code that returns nothing, fires: warning, nodes: {T: *daily, Run: [code 2, {jsCode: "const all = $input.all(); return"}], Add: *insert}}
   - {name: last code that returns nothing, nodes: {T: *daily, Run: [code 2, {jsCode: "console.log($input.all())"}]}}
-  - {name: a bare word as a comparison, fires: warning, nodes: {T: *daily, If: [if 2, {conditions: {conditions: [{leftValue: "={{ $json.a }}", operator: equals, rightValue: b}]}}], Add: *insert}}
+  - {name: a bare word as a comparison, fires: error, nodes: {T: *daily, If: [if 2, {conditions: {conditions: [{leftValue: "={{ $json.a }}", operator: equals, rightValue: b}]}}], Add: *insert}}
   - {name: values with no column, fires: error, nodes: {T: *daily, Add: [supabase, {tableId: log, fieldsUi: {fieldValues: [{fieldName: a, fieldValue: b}]}}]}}
   - {name: a value that is no choice, fires: warning, nodes: {T: *daily, Post: [httpRequest 4.2, {<<: *order_settings, contentType: application/json}]}}
   - {name: a strict number against text, fires: error, nodes: {T: *daily, If: [if 2, {conditions: {options: {typeValidation: strict}, conditions: [{leftValue: "={{ $json.a }}", operator: {type: number, operation: gt}, rightValue: "75"}]}}], Add: *insert}}
   - {name: a loose number against text, nodes: {T: *daily, If: [if 2, {conditions: {options: {typeValidation: loose}, conditions: [{leftValue: "={{ $json.a }}", operator: {type: number, operation: gt}, rightValue: "75"}]}}], Add: *insert}}
   - {name: a number added to the workflow's id, fires: warning, nodes: {T: *daily, Call: [executeWorkflow, {workflowId: "={{ $workflow.id + 3 }}"}]}}
-  - {name: two webhooks at one address, fires: warning, step: Again, nodes: {T: *hook, Again: *hook, Add: *insert}, wiring: "T > Add; Again > Add"}
+  - {name: two webhooks at one address, fires: warning, step: Again, nodes: {T: *hook, Again: *hook, Add: *insert, Get: *get}, wiring: "T > Add; Again > Get"}
   - {name: one path for two methods, nodes: {T: *hook, Again: [webhook 2, {path: in}], Add: *insert}, wiring: "T > Add; Again > Add"}
   - {name: a line break between quotes, fires: warning, nodes: {T: *daily, Run: [code 2, {jsCode: "return [{json: {text: $json.lines.join('\n')}}]"}]}}
   - {name: static data by its old name, fires: warning, nodes: {T: *daily, Run: [code 2, {jsCode: "const kept = getWorkflowStaticData('global'); return items"}]}}

@@ -227,7 +227,15 @@ def _classifier(node: Node) -> Shape:
     return Shape("branch", routing=Routing(routes, exclusive, discards)) if routes else Shape()
 
 
-BY_KIND: dict[str, Callable[[Node], Shape]] = {
+def _evaluation(node: Node) -> Shape | None:
+    """One of its operations tells a run of the evaluation from any other."""
+    if node.settings.get("operation") != "checkIfEvaluating":
+        return None
+    return Shape("branch", routing=Routing((Route("Evaluation", UNKNOWN), Route("Normal", None))))
+
+
+BY_KIND: dict[str, Callable[[Node], Shape | None]] = {
+    "evaluation": _evaluation,
     "if": _if,
     "filter": _filter,
     "switch": _switch,
