@@ -253,6 +253,11 @@ def test_a_secret_is_found_under_a_name_with_a_sign_and_a_number():
     assert found(fields=[{"name": "secret#2", "value": MIXED}]) == [("a value for “secret”", False)]
 
 
+def test_a_password_that_a_program_tests_for():
+    assert found(jsCode="if (body.password !== 'tulip77') return [];") == [("a value for “password”", False)]
+    assert not found(jsCode="if (typeof body.password !== 'string') return [];")
+
+
 def test_a_weak_password_counts_where_it_is_sent_to_sign_in():
     def sent(password, url):
         return found(body=[{"name": "password", "value": password}], url=url)

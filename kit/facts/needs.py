@@ -5,7 +5,7 @@ from itertools import chain
 
 from kit.knowledge.vocabulary import suggests
 from kit.model import Program, Step
-from kit.model.expr import Expr, Ref, refs, walk
+from kit.model.expr import Expr, Ref, refs
 
 FORGIVING = ("or", "coalesce", "exists", "empty", "not", "if", "and")  # their author reckons with a missing value
 
@@ -40,20 +40,20 @@ def tested_for(step: Step) -> list[Ref]:
     return [read for part in tests if part.op != "ref" for read in refs(part)]
 
 
+def _calls(program: Program, topic: str) -> list[Expr]:
+    return [call for call in program.reach.calls if suggests(topic, str(call.value))] if program.reach else []
+
+
 def _is_type_checked(program: Program, read: Ref) -> bool:
     """Whether a program asks what type a field has, and so is ready for it to hold something else."""
-    checks = (
-        call for call in (program.reach.calls if program.reach else ()) if suggests("type_check", str(call.value))
-    )
-    typed = (node for test in program.questions for node in walk(test) if node.value == "typeof")
-    checked = {each.path for value in chain(checks, typed) for each in refs(value)}
+    checked = {each.path for value in chain(_calls(program, "type_check"), program.type_tests) for each in refs(value)}
     return bool({read.path[:1], read.path} & checked) or (() in checked and read.path[0] in ("0", "length"))
 
 
 def _only_logged(program: Program, read: Ref) -> bool:
-    logs = (call for call in (program.reach.calls if program.reach else ()) if suggests("logging", str(call.value)))
     results = (*program.fields.values(), *program.tests)
-    return any(read in refs(call) for call in logs) and not any(read in refs(value) for value in results)
+    is_logged = any(read in refs(call) for call in _calls(program, "logging"))
+    return is_logged and not any(read in refs(value) for value in results)
 
 
 def _asked_about(test: Expr) -> Iterator[Ref]:

@@ -5,7 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from kit.model.expr import Expr, Ref
+from kit.base.caching import cached_property
+from kit.model.expr import Expr, Ref, walk
 
 Count = Literal[
     "one",  # a single item, however many it is given
@@ -42,7 +43,7 @@ class IfNone(Struct, frozen=True):
     fields: Mapping[str, Expr] | None = None  # PRIVATE; if it has a result for just that case
 
 
-class Program(Struct, frozen=True, kw_only=True):
+class Program(Struct, frozen=True, kw_only=True, dict=True):
     reads: tuple[Ref, ...] = ()
     needs: frozenset[str] = frozenset()  # the steps whose items it asks for whatever the data, uncaught
     count: Count = "unknown"
@@ -65,3 +66,8 @@ class Program(Struct, frozen=True, kw_only=True):
     memory: Memory | None = None
     reach: Reach | None = None  # None if it does not parse, or is too intricate to follow
     names: frozenset[str] = frozenset()  # PRIVATE; its variables, functions and fields, in lower case
+
+    @cached_property
+    def type_tests(self) -> list[Expr]:
+        """PRIVATE; the parts of its conditions that ask what type a value has."""
+        return [node for test in self.questions for node in walk(test) if node.value == "typeof"]

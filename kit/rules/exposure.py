@@ -232,14 +232,16 @@ def _excuse(analysis: Analysis, door: Step, step: Step, reach: StepSet) -> str:
         return ""
     if effect.kind != "delete" and (hurdle := _hurdle(analysis, door.name, step)):
         return f"They would also need {hurdle}."
+    is_public = door.trigger is not None and suggests("public_path", door.trigger.path)
+    if is_public and effect.kind == "send" and effect.family == "mail" and not _sent_to_list(analysis, reach):
+        return "That is as meant behind a public form, where only a ceiling or a captcha keeps it from being abused."
     if effect.kind in ("send", "delete") and not _has_random_path(door):
         return ""
     if effect.kind == "delete" and _takes_request(analysis, door.name, step):
         return ""
     if _has_random_path(door):
         return "Its path is random, which protects it only until the address or this export gets out."
-    signs_up = effect.kind == "create" and door.trigger is not None and suggests("public_path", door.trigger.path)
-    if signs_up or _only_collects(analysis, reach):
+    if (is_public and effect.kind == "create") or _only_collects(analysis, reach):
         return "That is as meant behind a public form, and otherwise lets anyone write false rows."
     return "Nothing that the caller sends is used." if only_starts(analysis, door) else ""
 
@@ -289,12 +291,12 @@ def unauthenticated(analysis: Analysis) -> Iterator[Hit]:
     The webhook has no authentication, and no step checks a signature or token before a write. A gateway in front of it
     is not visible in an export: if there is one, record an exception. It is a note that rules out a plain go with a
     random path, if the caller must know an id that the workflow fetches or lets in, if it only writes rows of a
-    spreadsheet, or if nothing that the caller sends is used. The last alone excuses no message to outsiders. A deletion
-    needs the first and the last, and nothing excuses money, access, a public post or a tool server. Any message is a
-    warning if the caller chooses recipient and text, and so is a notice to the team whose text comes in by a path that
-    is not random. A form is meant to be open, unless it sends messages to a whole list. A webhook whose path is not
-    random counts too if it replies with people's stored details, or hands the caller's data to SQL or a command whose
-    effect is unknown.
+    spreadsheet, if its path names a sign-up or a contact form and it adds a record or sends one email, or if nothing
+    that the caller sends is used. The last alone excuses no message to outsiders. A deletion needs the first and the
+    last, and nothing excuses money, access, a public post or a tool server. Any message is a warning if the caller
+    chooses recipient and text, and so is a notice to the team whose text comes in by a path that is not random. A form
+    is meant to be open, unless it sends messages to a whole list. A webhook whose path is not random counts too if it
+    replies with people's stored details, or hands the caller's data to SQL or a command whose effect is unknown.
     """
     for door, reach in open_doors(analysis, "webhook").items():
         if _paid(analysis, door, reach):

@@ -365,5 +365,6 @@ def late_answer(analysis: Analysis) -> Iterator[Hit]:
     warning whoever the sender is.
     """
     for trigger in deliveries.redelivering(analysis):
-        if trigger.trigger and trigger.trigger.reply != "at-once" and (hit := _late_hit(analysis, trigger)):
+        answers_later = trigger.trigger and trigger.trigger.reply != "at-once"
+        if answers_later and not deliveries.refuses_calls(analysis, trigger) and (hit := _late_hit(analysis, trigger)):
             yield hit

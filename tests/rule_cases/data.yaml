@@ -251,6 +251,7 @@ unauthenticated-webhook:
 
 late-acknowledgement:
   - {name: a reply after half an hour, fires: warning, nodes: {T: [webhook 2, {httpMethod: POST, path: in, responseMode: responseNode}], Pause: [wait 1.1, {amount: 30, unit: minutes}], Reply: *ok}}
+  - {name: a reply step that has every call refused, nodes: {T: [webhook 2, {httpMethod: POST, path: in, responseMode: lastNode}], Pause: [wait 1.1, {amount: 30, unit: minutes}], Reply: *ok}}
 
 unreachable-step:
   - {name: a memory that is wired to nothing, active: true, fires: note, step: Memory, nodes: {T: ai.chatTrigger 1.1, Agent: [ai.agent 2, {options: {systemMessage: Help}}], Model: [ai.lmChatOpenAi 1.2, {model: future-model}], Memory: ai.memoryBufferWindow 1.3}, wiring: "T > Agent; Model =ai_languageModel> Agent"}

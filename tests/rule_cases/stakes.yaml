@@ -58,6 +58,8 @@ unauthenticated-webhook:
   - {name: a row and a mail, fires: warning, nodes: {T: *open_hook, Add: *add_lead, Mail: *mail}}
   - {name: a random path before a public post, fires: warning, nodes: {T: *random_hook, Post: [twitter 2, {text: "={{ $json.body.title }}"}]}}
   - {name: every call is refused, nodes: {T: [webhook 2, {httpMethod: POST, path: in, responseMode: responseNode}], Order: *order}}
+  - {name: a sign-up that is confirmed by mail, fires: note, nodes: {T: [webhook 2, {httpMethod: POST, path: waitlist}], Mail: [gmail 2.1, {sendTo: "={{ $json.body.email }}", subject: Welcome, message: You are on the list.}]}}
+  - {name: a sign-up that mails any text, fires: warning, says: any text, nodes: {T: [webhook 2, {httpMethod: POST, path: waitlist}], Mail: [gmail 2.1, {sendTo: "={{ $json.body.email }}", subject: Welcome, message: "={{ $json.body.message }}"}]}}
   - {name: a sign-up, fires: note, nodes: {T: [webhook 2, {httpMethod: POST, path: register}], Add: *insert}}
 
 unanswered-caller:

@@ -54,6 +54,7 @@ PLAIN_PASSWORD = rare(r"""(?:password|senha)(?:","value":"|\\": ?\\")([^\s"\\={}
 PASSWORD_FIELD = rare(
     r'(?:password|senha)",(?:"type":"string",)?"value":"(?=[^"]*\d)([^\s"={<\[$*][^\s"]{7,79})"', re.I
 )
+PASSWORD_TEST = rare(r"""(?:password|senha) ?[!=]==? ?\\?["'](?=[^"']*\d)([^\s"'\\{}<$*]{6,80})\\?["']""", re.I)
 TURN = rare(r"[A-Za-z]\d|[a-z][A-Z](?![a-z]{2})")  # to a digit or a capital, as a random value does again and again
 FEWEST_TURNS = 3
 MOST_TOLD = 8
@@ -240,9 +241,12 @@ def _in_headers(text: str, at: int) -> Iterator[Found]:
 
 
 def _typed_passwords(text: str) -> list[Found]:
-    """A password that is sent to a sign-in address is real, however weak. So is one with a digit in its own field."""
+    """A password that is sent to a sign-in address is real, however weak.
+
+    So is one with a digit, in its own field or in a program's test of what a caller sent.
+    """
     typed = PLAIN_PASSWORD.findall(text) if SIGN_IN.search(text) else []
-    typed += [value for value in PASSWORD_FIELD.findall(text) if not _is_made_up(value)]
+    typed += [value for value in PASSWORD_FIELD.findall(text) + PASSWORD_TEST.findall(text) if not _is_made_up(value)]
     return [(value, "a value for “password”") for value in typed if not suggests("stands_for_password", value)]
 
 

@@ -19,7 +19,8 @@ from kit.model import Call, Flaw
 
 WEB_ADDRESS = re.compile(r"=?\s*(?:https?://|(?:https?:?/?)?\{\{|$)|=\s*=", re.I)
 JSON_VALUE = rare(r'=?\s*(?:\[\s*)?\{\s*"|=?\s*\[\s*"')
-OPENS_JSON = rare(r'"value":"=?(?:\\n| )*+(?:\[|\{(?!\{))')  # the same, roughly, in a node's text
+STRINGIFIED = rare(r"=\s*\{\{\s*JSON\.stringify\(")
+OPENS_JSON = rare(r'"value":"=?(?:\\n| )*+(?:\[|\{(?!\{)|\{\{ ?JSON)')  # either, roughly, in a node's text
 CHOICES = ("sendBody", "sendHeaders", "sendQuery", "contentType", "specifyBody", "specifyHeaders", "specifyQuery")
 BLANK_KEYS = (None, "", "=", "Bearer", "Bearer ", "Bearer undefined")
 
@@ -46,12 +47,20 @@ def _unsent(node: Node, call: Call, shown: Settings) -> Iterator[Flaw]:
             yield flaw("unsent", (filled[0],), node.given)
 
 
+def _is_text_for_structure(name: str, value: object) -> bool:
+    if not isinstance(value, str):
+        return False
+    if suggests("holds_list", name):
+        return bool(JSON_VALUE.match(value) or STRINGIFIED.match(value))
+    return bool(JSON_VALUE.match(value)) and not suggests("holds_text", name)
+
+
 def _json_as_text(node: Node, call: Call, shown: Settings) -> Iterator[Flaw]:
     """n8n parses no field of a JSON body that is entered field by field."""
     if node.settings.get("contentType", "json") != "json" or suggests("takes_json_text", call.host):
         return
     for name, value in requests.pairs(shown, "body").items():
-        if isinstance(value, str) and JSON_VALUE.match(value) and not suggests("holds_text", name):
+        if _is_text_for_structure(name, value):
             yield replace(flaw("json_as_text", (name,), shown), setting="bodyParameters")
 
 
