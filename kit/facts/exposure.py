@@ -160,12 +160,8 @@ def open_doors(analysis: Analysis, *kinds: TriggerKind) -> dict[str, StepSet]:
     costly, doors = _costly(analysis), {}
     for step in triggers:
         reach = analysis.flow.after[step.name].without(step.name)
-        if (
-            step.trigger
-            and step.trigger.authenticated is False
-            and reach & costly
-            and not refuses_calls(analysis, step)
-        ):
+        is_open = step.trigger is not None and step.trigger.authenticated is False
+        if is_open and reach & costly and not refuses_calls(analysis, step):
             checked_inside = (calls.seen_into(analysis) & costly) - calls.leading_to(analysis, _costly, _closed)
             doors[step.name] = reach - _closed(analysis) - checked_inside
     return {name: reach for name, reach in doors.items() if reach & costly}

@@ -8,14 +8,7 @@ from msgspec import Struct
 from kit.facts import routes
 from kit.facts.analysis import Analysis, fact
 from kit.facts.lineage import fields_set, reads_of
-from kit.facts.needs import (
-    computed_by,
-    is_counted_on,
-    is_excused,
-    needed,
-    unaided_reads,
-    wanted_parts,
-)
+from kit.facts.needs import computed_by, is_counted_on, is_excused, needed, unaided_reads, wanted_parts
 from kit.facts.replies import given_replies, left_behind
 from kit.facts.shapes import Shapes, shapes
 from kit.knowledge.vocabulary import suggests

@@ -164,12 +164,8 @@ def met_in_turn(analysis: Analysis) -> list[tuple[Step, StepSet]]:
     for fork in forks if analysis.rejoined and analysis.engine.order == "depth" else ():
         for join, arms in (each for targets in _arms(analysis, fork) for each in _joins(analysis, targets)):
             first = flow.set_of(edge.source for edge in flow.forward(flow.into[join.name])).first
-            if (
-                join.join is None
-                and first
-                and first is not fork
-                and first in flow.certain[fork.name]
-                and fork not in analysis.items.in_loop
-            ):
+            if join.join or first is None or first is fork:
+                continue
+            if first in flow.certain[fork.name] and fork not in analysis.items.in_loop:
                 found.append((join, arms.later_than(first.name) - flow.helping))
     return found

@@ -6,12 +6,7 @@ from collections.abc import Container
 from kit.facts import harm
 from kit.facts.analysis import Analysis
 from kit.facts.lineage import fields_set, hands_on, reads_of
-from kit.facts.needs import (
-    computed_by,
-    is_counted_on,
-    needed,
-    unaided_reads,
-)
+from kit.facts.needs import computed_by, is_counted_on, needed, unaided_reads
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step

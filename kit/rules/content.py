@@ -101,9 +101,8 @@ def unreachable(analysis: Analysis) -> Iterator[Hit]:
         text += f"{quoted(agent.name)} has no other tool. It answers without what that would find or do."
         yield Hit(tool.name, "warning", text, confidence="medium", variant="tool", anywhere=True)
     for memory, agent in idle_memories(analysis) if analysis.workflow.active else ():
-        text = (
-            f"{quoted(memory.name)} is not wired into {quoted(agent.name)}, which forgets each turn of a conversation."
-        )
+        text = f"{quoted(memory.name)} is not wired into {quoted(agent.name)}, "
+        text += "which forgets each turn of a conversation."
         yield Hit(memory.name, "note", text, confidence="medium", variant="memory", open_question=True)
     idle = idle_writes(analysis)
     if steps := [*idle.meant, *idle.tied_in, *idle.left_over]:

@@ -192,8 +192,8 @@ def constant(analysis: Analysis) -> Iterator[Hit]:
 
     It is blank, compares fixed values, joins a test with its opposite, or is in a format that this version of the step
     does not read. One route is then dead, and whatever the test should have held back goes on. A bare `true` or
-    `false`, or “exists or does not exist”, is a way to open or close a route by hand: that is a
-    note that rules out a plain go.
+    `false`, or “exists or does not exist”, is a way to open or close a route by hand: that is a note that rules out a
+    plain go.
     """
     explained = {step.name for step, flaw in analysis.flaws("garbled-value") if flaw.variant == "unevaluated"}
     steps = analysis.role("branch", "filter").where(lambda step: step.name not in explained)

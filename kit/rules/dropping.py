@@ -82,8 +82,8 @@ def first_item_only(analysis: Analysis) -> Iterator[Hit]:
     A program that runs once for a whole list reads its first item and drops the rest, or a step that runs for each item
     takes a value from the first. A look-up that is set to hand on an empty item gives just one for all that it did not
     find. A step that is set to run once loses the rest of what a poll found, and so does a limit of one before a loop.
-    A request's pages are a list too. The first of a sorted list is
-    left alone, unless code reads it as the current item. There is one finding for each list.
+    A request's pages are a list too. The first of a sorted list is left alone, unless code reads it as the current
+    item. There is one finding for each list.
     """
     by_list = defaultdict[str, list[Step]](list)
     for step, count in batches.first_only(analysis):

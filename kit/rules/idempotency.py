@@ -195,9 +195,9 @@ def missing_key(analysis: Analysis) -> Iterator[Hit]:
     A call can succeed and still look failed, as when its reply is lost. The next try then charges, sends or creates
     again. Where a retry reruns a whole batch, one bad item repeats all the good ones. By default this is reported for
     writes that are retried. In a declared design, and with `--strict`, every write that is unsafe to repeat needs a
-    key. A key in a header that the provider ignores does not count. Where it takes a lost reply to leave a
-    spare record or a second message, this is a note that rules out a plain go. So is a repeat that may change nothing,
-    and a spare copy of a file, a draft or a spreadsheet's row.
+    key. A key in a header that the provider ignores does not count. Where it takes a lost reply to leave a spare record
+    or a second message, this is a note that rules out a plain go. So is a repeat that may change nothing, and a spare
+    copy of a file, a draft or a spreadsheet's row.
     """
     if not (analysis.retrying or analysis.carrying_on or checklisted(analysis)):
         return

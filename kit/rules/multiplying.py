@@ -97,10 +97,8 @@ def runs_twice(analysis: Analysis) -> Iterator[Hit]:
         yield Hit(step.name, "warning", text, flow.path(new.name, step.name), "medium", variant="triggers")
     for program, _ in rejoins.met_in_turn(analysis):
         if program.code and program.code.program.places > 1:
-            text = (
-                f"{quoted(program.name)} takes an item from each of its branches by their places, but it runs once for "
-            )
-            text += "each branch, with only that one's items."
+            text = f"{quoted(program.name)} takes an item from each of its branches by their places, "
+            text += "but it runs once for each branch, with only that one's items."
             yield Hit(program.name, "warning", text, words={"join": quoted(program.name)})
     for doubled in rejoins.doubled(analysis):
         fork, join, step = doubled.fork.name, doubled.join.name, doubled.write

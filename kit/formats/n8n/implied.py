@@ -38,11 +38,12 @@ def _owners(node: Node) -> Iterator[Slot]:
 
 def _outside_code(text: Expr) -> Iterator[Expr]:
     """The computed parts of a Markdown text, less those in a code span or a link's address."""
-    before = ""
+    before, backticks = "", 0
     for part in pieces(text):
         if part.op == "lit":
-            before += str(part.value)
-        elif not (before.count("`") % 2 or before.endswith("](")):
+            before = str(part.value)
+            backticks += before.count("`")
+        elif not (backticks % 2 or before.endswith("](")):
             yield part
 
 
