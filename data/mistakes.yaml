@@ -287,6 +287,10 @@ prose_as_json:
   rule: broken-setting
   says: "{step} takes a model's plain answer as the JSON of {setting}. It does not parse, so the step fails."
   repair: "Have {step} reply with text, or with an object that holds the answer in a field."
+untyped_property:
+  rule: broken-setting
+  says: "{step} names a property in {setting} without its type, so the value is left out and Notion gets an empty property."
+  repair: "Open {step}, and pick each property again from the list."
 no_choice:
   rule: broken-setting
   says: "{step} has a value in {setting} that is none of its choices, so what depends on that setting is left out."

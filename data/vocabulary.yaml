@@ -113,6 +113,7 @@ joins_text: ^either$ ^\$ifEmpty$ ^\+$ ^concat$ ^(?:os\.)?path\.(?:join|resolve)$
 marked_text: file_?name$ e-?mail$ username$ error\.(?:message|description|stack)$ std(?:out|err)$
 may_unmark: ^replace ^removeMarkdown$ ^split$
 replaces_text: ^replace(?:All)?$
+whole_pattern: '^/\^(?:[\w{},+*?()|:-]|\\[dw.-]|\[(?:[\w.-]|\\[dw.-])+\])+\$/i?$'
 taming_pattern: >-
   ['"] \[\^ \\[WD] \\u \\x \.\. \\\.\\\. \[.*[/;&|]
 breaks_json: \n "

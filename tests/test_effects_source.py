@@ -63,6 +63,12 @@ def test_sql(query, expected):
     assert summary(sql.judge(Sql("sql", query))) == expected
 
 
+def test_making_sure_of_a_table_does_not_hide_the_work_after_it():
+    claim = "UPDATE jobs SET state = 1 WHERE id IN (SELECT id FROM jobs WHERE state = 0 LIMIT 9) RETURNING *"
+    script = sql.judge(Sql("postgres", f"CREATE TABLE IF NOT EXISTS jobs (id int, state int); {claim}"))
+    assert script == sql.judge(Sql("postgres", claim))
+
+
 def test_the_target_is_the_table_written():
     assert sql.judge(Sql("postgres", "INSERT INTO shop.orders (a) SELECT a FROM carts")).target == "orders"
 

@@ -126,6 +126,7 @@ misnamed:
   httpRequest: {requestMethod: method, httpMethod: method}
   wait: {specificDateTime: dateTime, waitTime: amount, duration: amount}
   googleDrive: {parents: folderId}
+  gmail: {additionalFields: filters}
 
 # Settings, by node, with all the choices that they offer. n8n takes any other value without a word.
 choices:

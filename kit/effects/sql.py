@@ -221,12 +221,19 @@ def _unread(text: str) -> Effect:
     return _effect("unknown", reason="runs SQL that could not be read")
 
 
+def _of_script(effects: list[Effect]) -> Effect:
+    """Statements that only make sure of a table do not hide the work after them, whose rows the step hands on."""
+    work = [each for each in effects if "sets_up" not in each.traits]
+    found = gravest(work if any(each.effect == "write" for each in work) else effects)
+    return replace(found, many=True) if effects[-1].many and not found.many else found
+
+
 @lru_cache(maxsize=1024)
 def judge(source: Sql) -> Effect:
     if len(source.text) > MOST_CHARACTERS:
         return _effect("unknown", reason=f"runs SQL of more than {MOST_CHARACTERS:,} characters, which is not read")
     if parsed := statements(source):
         with suppress(RecursionError):
-            return gravest([_statement(statement) for statement in parsed])
+            return _of_script([_statement(statement) for statement in parsed])
     text = blanked(source)
     return gravest([_unread(text), _unread("")]) if ";" in text.rstrip("; \n") else _unread(text)

@@ -210,6 +210,13 @@ def stray_pages(analysis: Analysis) -> StepSet:
     return flow.none if has_idle_form or flow.fragment else pages
 
 
+def refused_chats(analysis: Analysis) -> Iterator[tuple[Step, StepSet]]:
+    """Each chat that is set to answer by itself, with the steps after it that fail by sending a message into it."""
+    for start in analysis.triggers("chat").where(lambda step: step.trigger and not step.trigger.lets_steps_chat):
+        if steps := (analysis.flow.later(start.name) & analysis.enabled).where(lambda step: step.items.chats):
+            yield start, steps
+
+
 def _only_checks(analysis: Analysis, step: Step) -> bool:
     """Whether a step is a guard that asks about an item, as opposed to one that also fetches the work."""
     if (guard := guards(analysis).get(step.name)) is None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from msgspec.structs import replace
+
 from kit.knowledge.vocabulary import suggests
 from kit.model import Program, Step
 from kit.model.expr import Expr, Ref, refs
@@ -75,6 +77,15 @@ def is_counted_on(program: Program, read: Ref) -> bool:
 def _may_be_unwrapped(program: Program, read: Ref) -> bool:
     """Whether a program picks between an item and a part of it, so that it may take a field from either."""
     return any(value.op == "ref" and not value.value.path and value.value.step == read.step for value in program.tried)
+
+
+def takes_only_list(program: Program, read: Ref) -> bool:
+    """Whether a program asks if an item is a list, and has no use for it otherwise."""
+    whole = replace(read, path=())
+    asks = any(refs(call) == [whole] for call in _calls(program, "type_check"))
+    fields = {each.path[0] for each in program.reads if each.step == read.step and each.path}
+    has_other_use = program.keeps_fields is True or _may_be_unwrapped(program, read) or fields - {"0", "length"}
+    return asks and read.scope != "all" and not has_other_use
 
 
 def is_excused(program: Program, read: Ref) -> bool:

@@ -11,7 +11,7 @@ from kit.facts.analysis import Analysis, fact
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Program, Step
-from kit.model.expr import UNKNOWN, Expr, Ref, lit, ref, refs, walk
+from kit.model.expr import CARRYING, UNKNOWN, Expr, Ref, lit, ref, refs, walk
 from kit.model.shape import ANYTHING, Purpose
 from kit.syntax.sql import query
 from kit.syntax.urls import host_parts
@@ -25,7 +25,6 @@ Author = Literal[
     "owner",  # fixed text in the workflow
 ]
 STATEMENTS = ("sql", "shell", "formula")
-CARRYING = ("concat", "coalesce", "or", "lower", "trim", "typed")  # their result holds their arguments' text
 
 
 class Words(Struct, frozen=True, eq=False):
@@ -68,6 +67,14 @@ def _quotes_text(choice: Expr) -> bool:
     return any(map(_escapes, replacing))
 
 
+def _passes_only_pattern(choice: Expr) -> bool:
+    """Whether a choice takes a text only if all of it matches a pattern, such as that of an id."""
+    test = choice.args[0]
+    if (test.op, test.value) != ("opaque", "test") or len(test.args) != 2:
+        return False
+    return suggests("whole_pattern", test.args[0].source) and refs(test.args[1]) == refs(choice.args[1])
+
+
 def carried(value: Expr, purpose: Purpose | None = None) -> Iterator[Expr]:
     """The parts of a value whose text is still in its result, or in the host of the address that it makes.
 
@@ -85,7 +92,7 @@ def carried(value: Expr, purpose: Purpose | None = None) -> Iterator[Expr]:
         elif purpose == "sql" and (node.op == "if" or node.value == "either") and _quotes_text(node):
             continue  # its other arms are for numbers and blanks
         elif node.op == "if":
-            pending += node.args[1:]
+            pending += node.args[2:] if _passes_only_pattern(node) else node.args[1:]
         elif node.op == "opaque" and not (into_host and node.value is None and node.args[1:]):
             pending += _kept(node, purpose)
         elif node.op in ("ref", "chosen", "lit"):

@@ -6,7 +6,7 @@ from collections.abc import Container
 from kit.facts import harm
 from kit.facts.analysis import Analysis
 from kit.facts.lineage import fields_set, hands_on, reads_of
-from kit.facts.needs import computed_by, is_counted_on, needed, unaided_reads
+from kit.facts.needs import computed_by, is_counted_on, needed, takes_only_list, unaided_reads
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step
@@ -104,7 +104,9 @@ def _is_bare_reply(analysis: Analysis, step: Step, read: Ref) -> bool:
 
 def _takes_item_for_list(analysis: Analysis, step: Step, read: Ref) -> bool:
     """Whether a step reads an item by place or length, though a reply that is a list has been spread over items."""
-    if read.path[0] not in ("0", "length") or (step.code and not is_counted_on(step.code.program, read)):
+    if read.path[0] not in ("0", "length"):
+        return False
+    if step.code and not (is_counted_on(step.code.program, read) or takes_only_list(step.code.program, read)):
         return False
     makers = [source.step for source in analysis.lineage.sources(step.name, read)]
     return bool(makers) and all(each.items.spreads_lists for each in makers)

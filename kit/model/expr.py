@@ -9,6 +9,7 @@ from typing import Any, final
 
 from msgspec import Struct
 
+CARRYING = ("concat", "coalesce", "or", "lower", "trim", "typed")  # their result holds their arguments' text
 VARYING = frozenset({"run", "round", "clock", "random"})
 
 

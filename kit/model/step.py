@@ -51,7 +51,7 @@ Mistake = Literal[  # data/mistakes.yaml says what each is
     "no_comparison", "wrong_model", "header_line", "open_only", "either_not", "no_braces", "padded_id", "date_called",
     "no_chat", "bare_markdown", "photo_size", "lost_setting", "fixed_parameter", "sql_comma", "no_result",
     "text_operator", "no_placeholder", "no_choice", "empty_mail", "counted_id",
-    "flag_as_text", "misplaced", "zeroed", "object_as_text", "prose_as_json",
+    "flag_as_text", "misplaced", "zeroed", "object_as_text", "prose_as_json", "untyped_property",
 ]  # fmt: skip
 
 
@@ -138,6 +138,7 @@ class ItemUse(Struct, frozen=True, kw_only=True, gc=False):
     bare_list: bool = False  # its reply is a bare list, so that an empty one leaves no item
     spreads_lists: bool = False  # a reply that is a list becomes one item for each of its members
     many: bool | None = None  # whether the platform fans its results out, where a setting says so
+    chats: bool = False  # it sends a message into the chat that started the run
     only_tool: bool = False  # it works only when an agent calls it
     form_page: bool = False  # it shows a further page of the form that started the run
     asks_person: bool = False  # it waits for what someone types

@@ -110,6 +110,7 @@ def _breaks(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
     needs=(),
     repair="Make the webhook's reply setting agree with its steps: answer by a reply step, or remove every such step.",
     form_reply="Have {step} answer by itself, and end the form with a page in place of any reply step.",
+    chat_reply="Set the response mode of {step} to use response nodes.",
     address="Give {step} a path of its own, or lead one webhook to both branches.",
     method="Set {step} to the method that its sender uses, which is mostly POST.",
     stray_reply="Take {step} out, or move it to the run that the webhook starts.",
@@ -125,16 +126,17 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
     - **Expressions and code** that do not parse, read a field whose name the platform forbids, call the current item as
       a function, use a name that nothing defines, or need Pyodide. Code that returns nothing to the steps after it.
       Code that runs for each item, and returns a list or asks for all its input.
-    - **Blanks:** a required setting, an address, a key, a column's name or an update's match column.
+    - **Blanks:** a required setting, an address, a key, a column's name, an update's match column, or the type of a
+      Notion property.
     - **SQL** with a comma that ends a list, or with numbered parameters that are blank or lose their fixed values.
     - **Choices that the step's version lacks:** an operation, an output, a language, a comparison or a type of content.
       An embedding model in a step for text, or the reverse. A value of another type in a strict condition.
     - **Replies** that take a model's prose for JSON, and calls to a workflow's id with a number added.
     - **Requests** with JSON that does not parse, with a key over plain HTTP to a public host, to an API that is shut
       down, or that a well-known API refuses, such as JSON to Stripe or Notion with no version header.
-    - **Triggers:** a reply setting that disagrees with the reply steps, a reply that no webhook leads to, a page that
-      no form leads to, and a schedule that never fires or fires every second. Two webhooks at one address, and one that
-      takes events only by GET though its body is read.
+    - **Triggers:** a reply setting that disagrees with the reply or chat steps, a reply that no webhook leads to, a
+      page that no form leads to, and a schedule that never fires or fires every second. Two webhooks at one address,
+      and one that takes events only by GET though its body is read.
     - **Telegram messages** to a word in place of a chat's id, or in MarkdownV2 with a bare full stop. A fetch of
       a photo's fourth size, which a small one lacks.
     - **A missing credential,** in a server's export whose other steps keep theirs. A workflow that is on with none at
@@ -149,6 +151,9 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
         has_reply = deliveries.has_reply_step(analysis, form)
         why = "does not allow the reply step that follows it" if has_reply else "waits for a reply step, and has none"
         yield Hit(form.name, "error", f"{quoted(form.name)} {why}. The form fails to open.", variant="form_reply")
+    for chat, steps in deliveries.refused_chats(analysis):
+        text = f"{quoted(chat.name)} is not set to answer by its steps, so {quoted(steps[0].name)} fails when it sends "
+        yield Hit(chat.name, "error", text + "a message.", also=steps.names, variant="chat_reply")
     for first, second in deliveries.sharing_address(analysis):
         text = f"{quoted(second.name)} has the same method and path as {quoted(first.name)}. "
         text += "The platform refuses to publish that, or else gives only one of them the calls."

@@ -81,6 +81,9 @@ class _Walk:
                 found = self.value(child)
         return found
 
+    def pattern(self, node: Node) -> Value:
+        return Expr("opaque", (), None, self.text(node))
+
     def constant(self, node: Node) -> Value:
         return CONSTANTS.get(node.type, UNKNOWN)
 
@@ -428,7 +431,8 @@ class _QuotingWalk(_Walk):
 RULES: dict[str, Callable[[_Walk, Node], Value]] = {
     kind: rule
     for kinds, rule in {
-        "true false null undefined regex comment html_comment": _Walk.constant,
+        "true false null undefined comment html_comment": _Walk.constant,
+        "regex": _Walk.pattern,
         "expression_statement parenthesized_expression await_expression sequence_expression": _Walk.last,
         "spread_element else_clause": _Walk.last,
         "number": _Walk.number,

@@ -3,14 +3,15 @@
 Each language walks its own syntax tree and tells a Trace what it meets. No loop is repeated.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kit.model.expr import UNKNOWN, VARYING, Expr, Ref
+from kit.knowledge.vocabulary import suggests
+from kit.model.expr import CARRYING, UNKNOWN, VARYING, Expr, Ref
 from kit.syntax.symbolic import BuiltObject, Data, Either, Function, Name, Series, Thing, Value, either, key_name
 
 SOURCES = VARYING | {"ref", "stored", "secret", "chosen"}
@@ -47,6 +48,33 @@ class Turn(NamedTuple):
 
 
 Path = tuple[Turn, ...]
+
+
+def _unchanged_in(value: Expr) -> Iterator[Expr]:
+    """The reads whose text is plainly still in a value."""
+    pending = [value]
+    while pending:
+        node = pending.pop()
+        if node.op == "ref":
+            yield node
+        elif node.op in CARRYING:
+            pending += node.args
+        elif node.op == "if":
+            pending += node.args[1:]
+        elif node.op == "opaque" and (node.value is None or suggests("keeps_text", node.value)):
+            pending += node.args[:1]
+        elif node.op == "opaque" and suggests("joins_text", node.value):
+            pending += node.args
+
+
+def _reduced(value: Expr, nodes: Sequence[Expr]) -> Expr:
+    """What a value is computed from. Its subject, the first argument, joins the reads that it holds unchanged."""
+    sources = {(node.op, node.value): None for node in nodes if node.op in SOURCES}
+    unchanged = dict.fromkeys(node.value for node in _unchanged_in(value))
+    if len(sources) > MOST_NODES // 2:  # so many fields stand for the whole of their items
+        sources = {(op, replace(read, path=()) if op == "ref" else read): None for op, read in sources}
+    subject = Expr("concat", tuple([Expr("ref", (), read) for read in islice(unchanged, MOST_NODES // 4)]))
+    return Expr("opaque", (subject, *[Expr(op, (), read) for op, read in sources]))
 
 
 class Trace:
@@ -146,10 +174,7 @@ class Trace:
         if len(nodes) <= MOST_NODES:
             return expr
         self.spend(len(nodes) // 4)
-        sources = {(node.op, node.value): None for node in nodes if node.op in SOURCES}
-        if len(sources) > MOST_NODES // 2:  # so many fields stand for the whole of their items
-            sources = {(op, replace(value, path=()) if op == "ref" else value): None for op, value in sources}
-        return Expr("opaque", tuple([Expr(op, (), value) for op, value in sources]))
+        return _reduced(expr, nodes)
 
     def release(self, values: Sequence[Value]) -> None:
         """They are handed to code that is not traced, which may change them."""

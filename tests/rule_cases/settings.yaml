@@ -108,6 +108,11 @@ broken-setting:
   - {name: a blank key, fires: warning, says: key is blank, nodes: {T: *daily, Get: [httpRequest 4.2, &blank_key {url: "https://a.example.com", sendHeaders: true, headerParameters: {parameters: [{name: x-api-key}]}}]}}
   - {name: a blank key beside a credential, nodes: {T: *daily, Get: [httpRequest 4.2, {<<: *blank_key, authentication: genericCredentialType}]}}
   - {name: one closing brace, fires: error, nodes: {T: *daily, Tell: [slack 2.2, {<<: *slack_settings, text: "=Hi {{ $json.name }!"}]}}
+  - {name: a chat message where the chat answers by itself, fires: error, step: T, nodes: {T: [chatTrigger 1.4, {public: true}], Say: &say [chat 1.2, {message: Hello}]}}
+  - {name: a chat message where steps answer, nodes: {T: [chatTrigger 1.4, {public: true, options: {responseMode: responseNodes}}], Say: *say}}
+  - {name: a stand-in inside an expression, nodes: {T: *daily, Tell: [slack 2.2, {<<: *slack_settings, text: "={{ 'See {{SHOP_URL}}/' + $json.name }}"}]}}
+  - {name: a Notion property with no type, fires: warning, says: without its type, nodes: {T: *daily, Add: [notion 2.2, {resource: databasePage, databaseId: d, propertiesUi: {propertyValues: [{key: Status, selectValue: New}]}}]}}
+  - {name: a Notion property with its type, nodes: {T: *daily, Add: [notion 2.2, {resource: databasePage, databaseId: d, propertiesUi: {propertyValues: [{key: Status|select, selectValue: New}]}}]}}
   - {name: no closing braces after whole code, nodes: {T: *daily, Tell: [slack 2.2, {<<: *slack_settings, text: "=Hi {{ $json.name"}]}}
   - {name: nested objects, fires: error, says: end it early, nodes: {T: *daily, Put: [httpRequest 4.2, {<<: *json_post, jsonBody: "={{ {a: {b: 1}} }}"}]}}
   - {name: nested objects with a space, nodes: {T: *daily, Put: [httpRequest 4.2, {<<: *json_post, jsonBody: "={{ {a: {b: 1} } }}"}]}}

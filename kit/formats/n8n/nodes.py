@@ -199,6 +199,7 @@ def _items(node: Node, shape: Shape, computed: Computed | None) -> ItemUse:
         many=outputs.turns_pages(node) or None,
         only_tool=node.kind.startswith("tool") or node.given.get("mode") == "retrieve-as-tool",
         form_page=node.kind == "form",
+        chats=node.kind == "chat",
         asks_person=_asks_person(node),
     )
 

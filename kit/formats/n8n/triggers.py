@@ -118,8 +118,11 @@ def _total_rate(node: Node) -> tuple[float | None, float | None]:
 def _served(how: TriggerKind, node: Node) -> Trigger:
     """A trigger that n8n serves at a URL."""
     settings = node.settings
+    lets_steps_chat = how == "chat" and '"responseMode":"responseNodes"' in node.text
     if how == "chat" and not settings.get("public"):
-        return Trigger(kind="chat", authenticated=True, reply="at-end", editor_only=True)
+        return Trigger(
+            kind="chat", authenticated=True, reply="at-end", editor_only=True, lets_steps_chat=lets_steps_chat
+        )
     mode = settings.get("responseMode", "onReceived" if node.kind in ("webhook", "formTrigger") else "lastNode")
     login = fixed(settings.get("authentication", "none"))
     path = fixed(settings.get("path")).strip("/")
@@ -128,6 +131,7 @@ def _served(how: TriggerKind, node: Node) -> Trigger:
         authenticated=login not in ("none", "") or bool(dig(settings, "options", "ipWhitelist")),
         reply=REPLIES.get(fixed(mode), "at-end"),
         streams=mode == "streaming",
+        lets_steps_chat=lets_steps_chat,
         method=fixed(settings.get("httpMethod", "GET" if node.kind == "webhook" else "POST")),
         path=path,
         address=f"/webhook/{path}" if path and how == "webhook" else "",

@@ -93,6 +93,10 @@ def in_operation(node: Node, operation: str) -> Iterator[Flaw]:
         options = mapping(given.get("options"))
         if "createdAtMin" in options and options.keys().isdisjoint(("status", "fulfillmentStatus", "financialStatus")):
             yield flaw("open_only", ("options",), given)
+    if node.kind == "notion" and "propertiesUi" in given and operation in ("create", "update"):
+        keys = (fixed(row.get("key")) for row in objects(dig(given, "propertiesUi", "propertyValues")))
+        if any(key and "|" not in key for key in keys):
+            yield flaw("untyped_property", ("propertiesUi",), given)
     if given.get("fileContent") in ("data", "=data") and not given.get("binaryData"):
         yield flaw("file_name", ("fileContent",), given)
 

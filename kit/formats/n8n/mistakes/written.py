@@ -25,6 +25,7 @@ QUOTED_EXPRESSION = rare(r"""[=:]\s*(['"`])=?\{\{ ?\$[^{}\n]{1,200}\}\}\1""")
 SECOND_EQUALS = rare(r"=\s*=\s*(?:[{\[]|https?:)")
 BARE_READ = rare(r"""=\s*\$(?:json[.\[]|node\[|input\.|\(['"])""")
 PROMPT_START = rare(r'"role": ?"(?:user|system)",\s*+"content": ?"=|"prompt": ?"=')
+STAND_IN = rare(r"\{\{[A-Z]+(?:_[A-Z\d]+)+\}\}")  # filled in before an import, or put in for a value before sharing
 SINGLE_BRACES = rare(r"\{(?<![{$].) ?\$(?:json|input|node|\()[^{}\n]{1,200}\}")
 AFTER_ONE_BRACE = re.compile(r"\$(?:(?<=[^{$]\{.)|(?<=[^{$]\{ .))")  # quicker with the sign first
 HIDDEN_MARK = rare("[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")  # of direction, or of no width
@@ -146,7 +147,8 @@ def _misread(node: Node, code: str) -> Mistake | None:
 
 def _in_sources(node: Node, text: str, sources: list[str]) -> Mistake | None:
     if unparsed := _unparsed(text[1:], sources):
-        return unparsed
+        filled = STAND_IN.sub("null", text)
+        return unparsed if filled == text else _in_sources(node, filled, _sources(filled))
     code = "".join(sources)
     if _reads_refused_name(text, code):
         return "refused_name"
