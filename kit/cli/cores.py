@@ -19,7 +19,7 @@ from typing import IO, Any, NoReturn, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 LEAST_SHARE = 100  # fewer items than this do not pay for another process
-LARGEST_BATCH = 64
+LARGEST_BATCH = 128
 NUMBER = Struct("q")
 NOTICE = Struct("4q")  # a batch's number, and the file descriptor, size and offset of its pickled results
 Done = tuple[int, list[Any]]  # a batch's number and results

@@ -30,7 +30,7 @@ from kit.rules import SEVERITIES, Finding, check_each, rules
 from kit.rules.base import NOT_REVIEWED
 from kit.rules.causes import likeness, shared
 
-LEFT_TO_EXIT = 400  # the last workflows are not freed, since the system is about to do that in no time
+LEFT_TO_EXIT = 800  # the last workflows are not freed, since the system is about to do that in no time
 Results = list[tuple[Workflow, list[Finding]]]
 
 

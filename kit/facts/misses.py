@@ -149,7 +149,7 @@ def unasked_programs(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]
 
 def starved_matches(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]:
     """Each search, the program that holds other items against its rows, and what those items then never reach."""
-    flow, counts = analysis.flow, analysis.items.counts
+    flow, items = analysis.flow, analysis.items
     for step in analysis.role("code") if analysis.engine.items == "batch" and analysis.having("read") else ():
         others = {read.step: read for read in step.items.reads if read.step and read.step in flow.place}
         search = _last_to_drop(analysis, step) if others else None
@@ -159,7 +159,7 @@ def starved_matches(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]:
         guard = guards(analysis).get(search.name)
         if others and guard and step is guard.tests.first and finds_no_row_for_new(analysis, guard):
             yield search, step, guard.records & flow.later(step.name)
-        elif any(read.scope == "all" and counts.made(name).size == "many" for name, read in others.items()):
+        elif any(read.scope == "all" and items.counts.made(name).size == "many" for name, read in others.items()):
             is_needed = _hands_on_others(step) and not matches_on_id(search)
             yield search, step, _meant_for_none(analysis, step, None) if is_needed else flow.none
 

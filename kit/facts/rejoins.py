@@ -160,8 +160,8 @@ def doubled(analysis: Analysis) -> Iterator[Doubled]:
 def met_in_turn(analysis: Analysis) -> list[tuple[Step, StepSet]]:
     """Each plain step that two branches feed, with the steps on them that have not yet run when it first does."""
     flow, found = analysis.flow, []
-    forks = (step for step in flow.live if len(flow.out[step.name]) > 1 and not step.routes)
-    for fork in forks if analysis.rejoined and analysis.engine.order == "depth" else ():
+    may_meet = analysis.engine.order == "depth" and analysis.rejoined - analysis.role("merge", "loop")
+    for fork in (step for step in flow.live if len(flow.out[step.name]) > 1 and not step.routes) if may_meet else ():
         for join, arms in (each for targets in _arms(analysis, fork) for each in _joins(analysis, targets)):
             first = flow.set_of(edge.source for edge in flow.forward(flow.into[join.name])).first
             if join.join or first is None or first is fork:
