@@ -254,6 +254,18 @@ def test_checking_one_workflow_of_a_folder_leaves_the_others_unbuilt(tmp_path):
     assert check(checked) and not vars(other.workflow.steps.whole)
 
 
+@pytest.mark.parametrize(("method", "is_refused"), [("GET", False), ("POST", True)])
+def test_a_body_behind_a_get_is_meant_if_the_owners_send_one_so(tmp_path, method, is_refused):
+    hook = node("Hook", "webhook", 2, path="in")
+    mail = node("Mail", "gmail", 2.1, sendTo="={{ $json.body.email }}", subject="Hi", message="Hi")
+    ask = node("Ask", "httpRequest", 4.2, method=method, url="https://n8n.example.com/webhook/in", sendBody=True)
+    (tmp_path / "a.json").write_text(json.dumps(export([hook, mail], name="Mail")))
+    (tmp_path / "b.json").write_text(json.dumps(export([node("Go", "manualTrigger"), ask], name="Ask")))
+    called, caller = read_inputs([tmp_path]).analyses
+    assert any("only for GET" in finding.consequence for finding in check(called)) == is_refused
+    assert not vars(caller.workflow.steps.whole)
+
+
 def test_a_workflow_that_was_released_is_the_same_when_it_is_built_again():
     [analysis] = read_inputs([EXAMPLES / "order_flow.json"]).analyses
     before = check(analysis)

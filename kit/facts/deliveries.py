@@ -159,6 +159,11 @@ def sharing_address(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
                 yield first, step
 
 
+@fact
+def _got_with_body(library: Library) -> frozenset[str]:
+    return frozenset(ending for each in library.members for ending in each.workflow.gets_with_body)
+
+
 def posted_to_in_vain(analysis: Analysis) -> StepSet:
     """The webhooks that take only GET, though steps read their body and nothing of their query.
 
@@ -169,17 +174,13 @@ def posted_to_in_vain(analysis: Analysis) -> StepSet:
         parts = {path[0] for path in analysis.lineage.input_fields(start)}
         return analysis.engine.payload_field in parts and analysis.engine.query_field not in parts
 
-    def is_called_by_owners(start: Step) -> bool:
-        requests = (step.call for each in analysis.library.members for step in each.workflow.steps if step.call)
-        return any(start.trigger and each.method == "GET" and start.trigger.path in each.path for each in requests)
-
     def takes_events_by_get(start: Step) -> bool:
         return start.trigger is not None and (start.trigger.method, start.trigger.reply) == ("GET", "at-once")
 
     starts = analysis.role("trigger") - analysis.triggers("manual", "error")
     only_webhook = starts & analysis.triggers("webhook") if len(starts) == 1 else analysis.flow.none
     suspects = only_webhook.where(takes_events_by_get).where(reads_only_body)
-    return suspects - suspects.where(is_called_by_owners)
+    return suspects.where(lambda step: step.trigger and step.trigger.address not in _got_with_body(analysis.library))
 
 
 def _may_be_replied_to(step: Step) -> bool:

@@ -132,6 +132,7 @@ def masked(workflow: Workflow, more_notes: tuple[Note, ...] = ()) -> Workflow:
         error_workflow=name if workflow.error_workflow == workflow.name else without_secrets(workflow.error_workflow),
         calls=tuple(map(without_secrets, workflow.calls)),
         watches=workflow.watches and tuple(map(without_secrets, workflow.watches)),
+        gets_with_body=tuple(map(without_secrets, workflow.gets_with_body)),
         steps=Part(shown, "steps", len(workflow.steps)),
         edges=Part(shown, "edges"),
         notes=Part(shown, "notes"),

@@ -59,6 +59,7 @@ class Workflow(Struct, frozen=True, kw_only=True, dict=True):
     updated: datetime | None = None  # when it was last saved, in UTC
     calls: tuple[str, ...] = ()  # the id or name of each workflow that an enabled step calls, without building steps
     watches: tuple[str, ...] | None = None  # PRIVATE; its triggers' addresses and targets likewise, or None
+    gets_with_body: tuple[str, ...] = ()  # PRIVATE; likewise, how the addresses end to which it sends a body by GET
     draft: Draft | None = None
     stripped: bool = False  # the steps' settings were removed before export
     declared: bool = False  # a design, in which whatever is not stated is absent

@@ -274,6 +274,14 @@ def _hides_published(raw: dict[str, Any]) -> bool:
     return bool(published and saved) and published != saved and dig(raw, "activeVersion", "nodes") is None
 
 
+def _gets_with_body(nodes: Iterable[dict[str, Any]], stripped: bool) -> tuple[str, ...]:
+    """Only the few steps that send one are built."""
+    requests = (node for node in nodes if kind_of(node["type"]) == "httpRequest")
+    with_body = (node for node in requests if dig(node, "parameters", "sendBody"))
+    gets = (step(node, Origin(), stripped) for node in with_body if node["parameters"].get("method", "GET") == "GET")
+    return tuple(ending for each in gets if each.call for ending in each.call.endings)
+
+
 def _calls(nodes: Iterable[dict[str, Any]], own_name: str, stripped: bool) -> tuple[str, ...]:
     """Only the steps that call are built."""
     callers = [node for node in nodes if kind_of(node["type"]) in CALLERS]
@@ -350,6 +358,7 @@ def _version(raw: dict[str, Any], path: Path, draft: Any = None) -> Workflow:
         updated=moment(raw.get("updatedAt")),
         calls=_calls(nodes.values(), graph.own_name, stripped),
         watches=watched(nodes.values(), stripped),
+        gets_with_body=_gets_with_body(nodes.values(), stripped),
         draft=Draft() if _hides_published(raw) else None,
         stripped=stripped,
         error_workflow=str(handler),
