@@ -15,6 +15,10 @@ def _borrowing(analysis: Analysis) -> StepSet:
     return analysis.using_models.where(lambda step: step.model and step.model.borrowed and not step.opaque)
 
 
+def _agents(analysis: Analysis) -> StepSet:
+    return _borrowing(analysis).where(lambda step: step.model and step.model.is_agent)
+
+
 def without_model(analysis: Analysis) -> StepSet:
     """Any helper but a memory may be a model, as a community node is. One that is switched off does not count."""
 
@@ -27,7 +31,7 @@ def without_model(analysis: Analysis) -> StepSet:
 
 def idle_tools(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
     """A tool that is unwired or switched off, with the workflow's only agent, if that has no other tool."""
-    flow, agents = analysis.flow, _borrowing(analysis).where(lambda step: step.model and step.model.is_agent)
+    flow, agents = analysis.flow, _agents(analysis)
     if len(agents) == 1 and len(flow.live) < len(analysis.workflow.steps) and not flow.tools & analysis.enabled:
         tools = (step for step in analysis.workflow.steps if step.items.only_tool and not flow.out[step.name])
         if tool := next((step for step in tools if flow.user.get(step.name) in (None, agents[0].name)), None):
@@ -36,7 +40,7 @@ def idle_tools(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
 
 def idle_memories(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
     """A chat's memory that is switched on, with an agent, where no memory is wired into any model step."""
-    flow, agents = analysis.flow, _borrowing(analysis).where(lambda step: step.model and step.model.is_agent)
+    flow, agents = analysis.flow, _agents(analysis)
     steps = analysis.workflow.steps if agents and len(flow.live) < len(analysis.workflow.steps) else ()
     memories = [step for step in steps if any(slot.purpose == "conversation" for slot in step.items.slots)]
     is_served = any(analysis.workflow[flow.host(step.name)].model for step in memories)

@@ -9,27 +9,19 @@ from kit.facts.routes import fixed_texts
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step
-from kit.model.expr import Expr, Ref, lit, pieces, walk
-from kit.model.shape import ItemShape
+from kit.model.expr import Expr, lit, pieces, walk
 
 FLAGS = ("eq", "ne", "lt", "le", "gt", "ge", "not", "contains", "starts", "ends")  # they give true or false
 FLAG_WORDS = (lit("true"), lit("false"))
-
-
-def _holds(analysis: Analysis, step: Step, read: Ref) -> ItemShape | None:
-    shape: ItemShape | None = shapes(analysis, None).read(step.name, read)
-    for name in read.path:
-        shape = shape and shape.at(name)
-    return shape
 
 
 def _is_object(analysis: Analysis, step: Step, part: Expr) -> bool:
     if part.op != "ref" or part.value.binary:
         return False
     if not part.value.path:  # a write may be answered with a bare id, which is then the item itself
-        makers = (source.step for source in analysis.lineage.sources(step.name, part.value))
+        makers = analysis.lineage.makers(step.name, part.value)
         return not any(maker.call and maker in analysis.writes for maker in makers)
-    shape = _holds(analysis, step, part.value)
+    shape = shapes(analysis, None).field(step.name, part.value)
     return shape is not None and (bool(shape.fields) or shape.is_object)
 
 
@@ -49,7 +41,7 @@ def answers_as_json(analysis: Analysis) -> Iterator[tuple[Step, str]]:
     """Each setting that must be JSON as a whole, and is the free text of a model that nobody asked for JSON."""
     for step, slot in analysis.slots:
         if slot.purpose == "document" and slot.value.op == "ref" and suggests("answer", *slot.value.value.path[-1:]):
-            makers = [source.step for source in analysis.lineage.sources(step.name, slot.value.value)]
+            makers = analysis.lineage.makers(step.name, slot.value.value)
             if len(makers) == 1 and origins.writes_freely(analysis, makers[0]) and not _asks_for_json(makers[0]):
                 yield step, slot.setting
 
@@ -82,7 +74,7 @@ def unoffered_choices(analysis: Analysis) -> Iterator[tuple[Step, int]]:
         asked = defaultdict[tuple[str, ...], dict[str, int]](dict)
         for output, route in enumerate(step.routes):
             read, texts = fixed_texts(route.when) or (None, [])
-            if read and (shape := _holds(analysis, step, read)) and shape.choices:
+            if read and (shape := shapes(analysis, None).field(step.name, read)) and shape.choices:
                 asked[shape.choices] |= dict.fromkeys(texts, output)
         for choices, outputs in asked.items():
             if (strays := outputs.keys() - choices) and not outputs.keys() >= set(choices):

@@ -112,6 +112,10 @@ class Lineage:
                 found += self._leaving(start, read.path)
         return list(dict.fromkeys(found)) if len(starts) > 1 else found
 
+    def makers(self, name: str, read: Ref) -> list[Step]:
+        """The same, as bare steps."""
+        return [source.step for source in self.sources(name, read)]
+
     def computations(self, name: str, value: Expr) -> Iterator[tuple[str, Expr]]:
         """A value at a step, and then each earlier computation that goes into it, with its step."""
         pending, seen = [(name, value)], set[Source]()

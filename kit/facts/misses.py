@@ -160,15 +160,8 @@ def starved_matches(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]:
         if others and guard and step is guard.tests.first and finds_no_row_for_new(analysis, guard):
             yield search, step, guard.records & flow.later(step.name)
         elif any(read.scope == "all" and items.counts.made(name).size == "many" for name, read in others.items()):
-            is_needed = _hands_on_others(step) and not matches_on_id(search)
+            is_needed = step.code and step.code.program.builds_own_list and not matches_on_id(search)
             yield search, step, _meant_for_none(analysis, step, None) if is_needed else flow.none
-
-
-def _hands_on_others(program: Step) -> bool:
-    """Whether a program makes a list of its own, and does not just go through the rows that it is given."""
-    return (
-        program.code is not None and program.code.program.count != "each" and program.code.program.returns == "always"
-    )
 
 
 def starving_searches(analysis: Analysis, join: Step) -> StepSet:

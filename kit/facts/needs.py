@@ -42,19 +42,22 @@ def tested_for(step: Step) -> list[Ref]:
     return [read for part in tests if part.op != "ref" for read in refs(part)]
 
 
-def _calls(program: Program, topic: str) -> list[Expr]:
-    return [call for call in program.reach.calls if suggests(topic, str(call.value))] if program.reach else []
+def calls_for(program: Program, topic: str) -> list[Expr]:
+    """A program's calls whose names are in one of the word lists."""
+    return [call for call in program.calls if suggests(topic, str(call.value))]
 
 
 def _is_type_checked(program: Program, read: Ref) -> bool:
     """Whether a program asks what type a field has, and so is ready for it to hold something else."""
-    checked = {each.path for value in chain(_calls(program, "type_check"), program.type_tests) for each in refs(value)}
+    checked = {
+        each.path for value in chain(calls_for(program, "type_check"), program.type_tests) for each in refs(value)
+    }
     return bool({read.path[:1], read.path} & checked) or (() in checked and read.path[0] in ("0", "length"))
 
 
 def _only_logged(program: Program, read: Ref) -> bool:
     results = (*program.fields.values(), *program.tests)
-    is_logged = any(read in refs(call) for call in _calls(program, "logging"))
+    is_logged = any(read in refs(call) for call in calls_for(program, "logging"))
     return is_logged and not any(read in refs(value) for value in results)
 
 
@@ -82,7 +85,7 @@ def _may_be_unwrapped(program: Program, read: Ref) -> bool:
 def takes_only_list(program: Program, read: Ref) -> bool:
     """Whether a program asks if an item is a list, and has no use for it otherwise."""
     whole = replace(read, path=())
-    asks = any(refs(call) == [whole] for call in _calls(program, "type_check"))
+    asks = any(refs(call) == [whole] for call in calls_for(program, "type_check"))
     fields = {each.path[0] for each in program.reads if each.step == read.step and each.path}
     has_other_use = program.keeps_fields is True or _may_be_unwrapped(program, read) or fields - {"0", "length"}
     return asks and read.scope != "all" and not has_other_use

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from kit.facts import exposure, harm
 from kit.facts.analysis import Analysis, fact
+from kit.facts.needs import calls_for
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Program, Step
@@ -147,7 +148,7 @@ def _never_gives(analysis: Analysis, step: Step, reader: str, path: tuple[str, .
 
 def _may_escape(program: Program) -> bool:
     """A program that parses JSON replaces only the marks around it."""
-    parses = program.reach is not None and any(suggests("parses_json", str(c.value)) for c in program.reach.calls)
+    parses = calls_for(program, "parses_json")
     return suggests("may_escape", *(program.names - {"replace"} if parses else program.names))
 
 

@@ -146,12 +146,18 @@ def twin_triggers(analysis: Analysis) -> Iterator[tuple[Step, Step, Step]]:
             yield new, changed, write
 
 
+def _joins_after(analysis: Analysis, fork: Step) -> Iterator[tuple[Step, StepSet]]:
+    """Each step at which the arms of a fork meet, with the steps on those arms."""
+    for targets in _arms(analysis, fork):
+        yield from _joins(analysis, targets)
+
+
 def doubled(analysis: Analysis) -> Iterator[Doubled]:
     flow = analysis.flow
     if not (writes := harm.duplicating(analysis) and harm.duplicating(analysis) & analysis.rejoined):
         return
     for fork in [step for step in flow.live if len(flow.out[step.name]) > 1 and flow.after[step.name] & writes]:
-        for join, arms in (each for targets in _arms(analysis, fork) for each in _joins(analysis, targets)):
+        for join, arms in _joins_after(analysis, fork):
             if found := _doubled(analysis, fork, join, arms):
                 yield found
 
@@ -162,7 +168,7 @@ def met_in_turn(analysis: Analysis) -> list[tuple[Step, StepSet]]:
     flow, found = analysis.flow, []
     may_meet = analysis.engine.order == "depth" and analysis.rejoined - analysis.role("merge", "loop")
     for fork in (step for step in flow.live if len(flow.out[step.name]) > 1 and not step.routes) if may_meet else ():
-        for join, arms in (each for targets in _arms(analysis, fork) for each in _joins(analysis, targets)):
+        for join, arms in _joins_after(analysis, fork):
             first = flow.set_of(edge.source for edge in flow.forward(flow.into[join.name])).first
             if join.join or first is None or first is fork:
                 continue

@@ -22,7 +22,7 @@ def is_coined_before(analysis: Analysis, step: Step, name: str) -> bool:
     if any(name in fields_set(maker) for maker in earlier & analysis.role("transform", "code")):
         return True
     reads = ((reader, read) for reader in earlier for read in reads_of(reader) if read.path[:1] == (name,))
-    makers = (source.step for reader, read in reads for source in analysis.lineage.sources(reader.name, read))
+    makers = (maker for reader, read in reads for maker in analysis.lineage.makers(reader.name, read))
     return any(maker.trigger or analysis.effects[maker.name].family == "database" for maker in makers)
 
 
@@ -86,17 +86,17 @@ def _goes_deep(analysis: Analysis, read: Ref) -> bool:
 
 def _takes_reply_for_payload(analysis: Analysis, step: Step, read: Ref) -> bool:
     """Whether a read goes into a trigger's payload, though a bare reply has taken the place of that item."""
-    makers = [source.step for source in analysis.lineage.sources(step.name, read)]
+    makers = analysis.lineage.makers(step.name, read)
     if not makers or not all(_replaces_item(analysis, maker) for maker in makers):
         return False
     earlier = analysis.flow.upstream[step.name]
     alike = ((each, other) for each in earlier for other in reads_of(each) if other.path[:2] == read.path[:2])
-    return any(source.step.trigger for each, other in alike for source in analysis.lineage.sources(each.name, other))
+    return any(maker.trigger for each, other in alike for maker in analysis.lineage.makers(each.name, other))
 
 
 def _is_bare_reply(analysis: Analysis, step: Step, read: Ref) -> bool:
     """Whether a step takes the status from a fetch that hands on only the body, and has nothing else to go by."""
-    makers = [source.step for source in analysis.lineage.sources(step.name, read)]
+    makers = analysis.lineage.makers(step.name, read)
     are_fetches = all(each.call and each.call.method in ("GET", "HEAD") for each in makers)
     tries_others = any(suggests("outcome", *other.path[:1]) for other in reads_of(step))
     return bool(makers) and are_fetches and all(each.items.output is ANYTHING for each in makers) and not tries_others
@@ -108,7 +108,7 @@ def _takes_item_for_list(analysis: Analysis, step: Step, read: Ref) -> bool:
         return False
     if step.code and not (is_counted_on(step.code.program, read) or takes_only_list(step.code.program, read)):
         return False
-    makers = [source.step for source in analysis.lineage.sources(step.name, read)]
+    makers = analysis.lineage.makers(step.name, read)
     return bool(makers) and all(each.items.spreads_lists for each in makers)
 
 

@@ -85,18 +85,19 @@ def is_set_by_hand(condition: Expr | None) -> bool:
     return condition.op in ("true", "false") and not refs(condition) and constants in ([True], [False])
 
 
-def _own_work(analysis: Analysis, step: Step, output: int) -> StepSet:
-    """The calls that only one output of a branch leads to."""
+def _only_by(analysis: Analysis, step: Step, output: int) -> StepSet:
+    """The steps that only one output of a branch leads to."""
     flow = analysis.flow
     others = flow.beyond(edge for edge in flow.outputs(step.name) if edge.output != output)
-    return (flow.route(step.name, output) - others) & analysis.acting
+    return flow.route(step.name, output) - others
 
 
 def ruleless(analysis: Analysis) -> Iterator[tuple[Step, int]]:
     """Each branch with its first output that leads to a call, though no rule and no fallback sends an item there."""
     for step in analysis.role("branch"):
         closed = (output for output, route in enumerate(step.routes) if route.when == lit(False))
-        if (output := next((each for each in closed if _own_work(analysis, step, each)), None)) is not None:
+        with_work = (output for output in closed if _only_by(analysis, step, output) & analysis.acting)
+        if (output := next(with_work, None)) is not None:
             yield step, output
 
 
@@ -218,10 +219,7 @@ def _asks_again(analysis: Analysis, earlier: Step, way: int, step: Step) -> int 
 
 def _decided(analysis: Analysis, step: Step, earlier: Step, way: int) -> Decided | None:
     def loses_work(output: int) -> bool:
-        flow = analysis.flow
-        others = flow.beyond(edge for edge in flow.outputs(step.name) if edge.output != output)
-        route = flow.route(step.name, output)
-        return bool(route - others and route & analysis.writes)
+        return bool(_only_by(analysis, step, output) and analysis.flow.route(step.name, output) & analysis.writes)
 
     if (again := _asks_again(analysis, earlier, way, step)) is not None and loses_work(again):
         return Decided("closed", step, earlier, again)

@@ -44,6 +44,13 @@ class Shapes:
         step = self._analysis.workflow[read.step]
         return item if self._by_main_output(step, name) else ANYTHING
 
+    def field(self, name: str, read: Ref) -> ItemShape | None:
+        """What a read finds in that item. None if it certainly finds nothing."""
+        shape: ItemShape | None = self.read(name, read)
+        for part in read.path:
+            shape = shape and shape.at(part)
+        return shape
+
     def _by_main_output(self, step: Step, reader: str) -> bool:
         """Whether a reader can only mean a loop's round or a step's success, and not its last or its error output."""
         flow = self._analysis.flow
@@ -88,11 +95,8 @@ class Shapes:
         """What a field holds that is set to a value. Text may be parsed on the way, so only objects are followed."""
         if value.op == "object":
             return ItemShape(dict.fromkeys(value.value, ANYTHING)) if value.value else ANYTHING
-        shape: ItemShape | None = None
-        if value.op == "ref" and value.value.scope != "all" and not value.value.binary:
-            shape = self.read(name, value.value)
-            for field in value.value.path:
-                shape = shape and shape.at(field)
+        is_copy = value.op == "ref" and value.value.scope != "all" and not value.value.binary
+        shape = self.field(name, value.value) if is_copy else None
         return shape if shape and (shape.fields or shape.choices) else ANYTHING
 
     def _set_by(self, step: Step, fields: Mapping[str, Expr]) -> ItemShape:

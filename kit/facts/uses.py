@@ -62,8 +62,8 @@ def _only_copies(step: Step, read: Ref) -> bool:
     if not step.code:
         return step.role == "transform"
     program = step.code.program
-    calls = program.reach.calls if program.reach else ()
-    return program.keeps_fields is not None and not any(read in refs(value) for value in (*program.tests, *calls))
+    other_uses = (*program.tests, *program.calls)
+    return program.keeps_fields is not None and not any(read in refs(value) for value in other_uses)
 
 
 def comes_to_nothing(analysis: Analysis, step: Step, read: Ref) -> bool:

@@ -37,13 +37,13 @@ def _places(platform: str, app: str, names: tuple[str, ...]) -> list[tuple[str, 
     return [(name, purpose) for setting, purpose in _patterns(platform, app) for name in filter(setting.match, names)]
 
 
-def _holes(value: Expr) -> Iterator[Expr]:
+def holes(value: Expr) -> Iterator[Expr]:
     return (part for part in pieces(value) if part.op != "lit")
 
 
 def _inside_text(value: Expr) -> Iterator[Expr]:
     """The computed parts of a setting that also has fixed text."""
-    return _holes(value) if value.op == "concat" else iter(())
+    return holes(value) if value.op == "concat" else iter(())
 
 
 def _is_json(value: Expr) -> bool:
@@ -53,13 +53,19 @@ def _is_json(value: Expr) -> bool:
     return value.op == "lit" and bool(JSON_START.match(str(value.value)))
 
 
-def _quoted_in_json(value: Expr) -> Iterator[Expr]:
-    quotes = 0
+def _enclosed(value: Expr, marks_in: Callable[[str], int]) -> Iterator[tuple[Expr, bool]]:
+    """Each computed part, and whether it stands between a pair of the marks that are counted in the fixed text."""
+    marks = 0
     for part in pieces(value):
         if part.op == "lit":
-            quotes += QUOTE.findall(str(part.value)).count('"')
-        elif quotes % 2:
-            yield part
+            marks += marks_in(str(part.value))
+        else:
+            yield part, marks % 2 == 1
+
+
+def _quoted_in_json(value: Expr) -> Iterator[Expr]:
+    parts = _enclosed(value, lambda text: QUOTE.findall(text).count('"'))
+    return (part for part, is_quoted in parts if is_quoted)
 
 
 def _fills_prose(template: Expr, hole: Expr) -> bool:
@@ -72,12 +78,8 @@ def _fills_prose(template: Expr, hole: Expr) -> bool:
 
 def _outside_tags(value: Expr) -> Iterator[Expr]:
     """The computed parts of a statement, less those between two tags such as $json$, which no quote ends."""
-    tags = 0
-    for part in pieces(value):
-        if part.op == "lit":
-            tags += len(DOLLAR_TAG.findall(str(part.value)))
-        elif not tags % 2:
-            yield part
+    parts = _enclosed(value, lambda text: len(DOLLAR_TAG.findall(text)))
+    return (part for part, is_tagged in parts if not is_tagged)
 
 
 FINDERS: dict[Purpose, Callable[[Expr], Iterator[Expr]]] = {
@@ -102,6 +104,6 @@ def slots(platform: str, app: str, action: Action | None, computed: Mapping[str,
     found = []
     for name, purpose in places.items():
         whole = computed[name]
-        for value in FINDERS.get(purpose, _holes)(whole):
+        for value in FINDERS.get(purpose, holes)(whole):
             found.append(Slot(name, purpose, value, prose=purpose == "json" and _fills_prose(whole, value)))
     return tuple(found)

@@ -67,6 +67,16 @@ class Program(Struct, frozen=True, kw_only=True, dict=True):
     reach: Reach | None = None  # None if it does not parse, or is too intricate to follow
     names: frozenset[str] = frozenset()  # PRIVATE; its variables, functions and fields, in lower case
 
+    @property
+    def calls(self) -> tuple[Expr, ...]:
+        """PRIVATE; those of its reach, or none if that is not known."""
+        return self.reach.calls if self.reach else ()
+
+    @property
+    def builds_own_list(self) -> bool:
+        """Whether it always makes its result anew, and does not just go through the items that it is given."""
+        return self.count != "each" and self.returns == "always"
+
     @cached_property
     def type_tests(self) -> list[Expr]:
         """PRIVATE; the parts of its conditions that ask what type a value has."""

@@ -45,7 +45,7 @@ def _may_return_input(analysis: Analysis, step: Step) -> bool:
     def gives_receipt(each: Step) -> bool:
         return each in analysis.writes and (each.sql is not None or analysis.effects[each.name].kind == "delete")
 
-    before = [source.step for source in analysis.lineage.sources(step.name, Ref())]
+    before = analysis.lineage.makers(step.name, Ref())
     return any(each.app == step.app or (gives_receipt(each) and gives_receipt(step)) for each in before)
 
 

@@ -28,6 +28,11 @@ def no_steps(analysis: Analysis) -> Iterator[Hit]:
         yield Hit(None, "warning", f"{quoted(analysis.workflow.title)} has no steps, so nothing in it was checked.")
 
 
+def _working(analysis: Analysis) -> int:
+    """How many steps can run, other than triggers."""
+    return len(analysis.enabled) - len(analysis.flow.triggers)
+
+
 def _is_only_triggers(analysis: Analysis) -> bool:
     """Whether a whole export was read and holds nothing else, as a stub that catches a sample request does."""
     workflow = analysis.workflow
@@ -51,7 +56,7 @@ def not_reviewed(analysis: Analysis) -> Iterator[Hit]:
     The others show no fault in the workflow, and are warnings. A server's export that holds only triggers is known in
     full, and is left to `idle-trigger`.
     """
-    working = len(analysis.enabled) - len(analysis.flow.triggers)
+    working = _working(analysis)
     unknown = len(analysis.having("unknown"))
     if analysis.bad_answers:
         text = f"Its answers in review.yaml cannot all be used: {analysis.bad_answers[0].in_brief}"
@@ -108,7 +113,7 @@ def unreachable(analysis: Analysis) -> Iterator[Hit]:
     if steps := [*idle.meant, *idle.tied_in, *idle.left_over]:
         text = f"No working trigger leads to {names(steps)}, so {'they never run' if steps[1:] else 'it never runs'}."
         damaged = analysis.workflow.damaged
-        is_said = len(analysis.enabled) == len(analysis.flow.triggers)  # it is not reviewed, which says it all
+        is_said = _working(analysis) == 0  # it is not reviewed, which says it all
         severity: Severity = "warning" if idle.meant and not (damaged or is_said) else "note"
         unsure = severity == "note" and bool(idle.meant or idle.tied_in)
         yield Hit(steps[0], severity, text, also=steps, anywhere=True, open_question=unsure)
@@ -151,7 +156,7 @@ def idle_trigger(analysis: Analysis) -> Iterator[Hit]:
     if _is_only_triggers(analysis):
         name = analysis.workflow.steps[0].name
         yield Hit(name, "note", f"{quoted(name)} leads to no step, and the workflow holds none.", open_question=True)
-    elif steps and len(analysis.enabled) > len(analysis.flow.triggers):  # else it is not reviewed, which says it all
+    elif steps and _working(analysis) > 0:  # else it is not reviewed, which says it all
         state = "is switched off" if steps[0].disabled else "leads to no step"
         rest = "." if others_work else ", and nothing else starts the workflow by itself."
         text = f"{quoted(steps[0].name)} {state}{rest}"

@@ -79,8 +79,7 @@ def _leak_hit(analysis: Analysis, loop: Step, leak: Leak) -> Hit:
     size, step = _size(loop), leak.step
     likely = size == 1 or (0 < size <= SMALL_BATCH and leak.how != "empty")
     harmful = likely and not exits.is_search(analysis, loop, step)
-    program = step.code.program if step.code and leak.how == "code" else None
-    builds_own_list = program is not None and program.count != "each" and program.returns == "always"
+    builds_own_list = leak.how == "code" and step.code is not None and step.code.program.builds_own_list
     if unsure := harmful and (builds_own_list or analysis.workflow.damaged):
         harmful = False
     when = WHEN[leak.how].format(label=quoted(leak.label))

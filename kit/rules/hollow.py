@@ -48,14 +48,14 @@ def hollow_written(analysis: Analysis) -> Iterator[Hit]:
     lacks the id of its record or only its address. A step with an error route that is also set to
     always hand on an item takes both ways when it fails. There is one finding for each write and kind of item.
     """
-    alike: dict[object, list[hollow.Hollow]] = {}
+    alike: dict[tuple[str, str, bool], list[hollow.Hollow]] = {}
     for each in hollow.hollow_items(analysis).values():
         alike.setdefault((each.user.name, each.kind, hollow.is_slight(analysis, each)), []).append(each)
-    for each, *others in alike.values():
+    for (_, _, is_slight), (each, *others) in alike.items():
         name, also = each.source.name, [other.source.name for other in others]
         path, words = analysis.flow.path(name, each.user.name), {"write": quoted(each.user.name)}
         variant = "error" if each.source.failure.on_error == "continue" else ""
-        severity: Severity = "note" if hollow.is_slight(analysis, each) else "warning"
+        severity: Severity = "note" if is_slight else "warning"
         yield Hit(name, severity, _hollow_text(analysis, each), path, "medium", also, variant, words)
     both = list(hollow.both_outputs(analysis))
     for step, write in both[:1]:

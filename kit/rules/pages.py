@@ -7,13 +7,12 @@ from kit.facts import deliveries
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended
 from kit.facts.items import fetches_named_row
+from kit.facts.keys import HOUR
 from kit.facts.stores import is_bound_to_find
 from kit.knowledge.vocabulary import suggests
 from kit.model import Severity, Step, StepSet
 from kit.model.expr import varies
 from kit.rules.base import Hit, rule
-
-HOUR = 3600
 
 
 def _page_is_enough(analysis: Analysis, step: Step) -> bool:

@@ -126,8 +126,9 @@ def _last_of_each_name(nodes: dict[int, dict[str, Any]]) -> dict[int, dict[str, 
 
 def _repeated_names(listed: dict[int, dict[str, Any]], kept: Container[int]) -> Iterator[Note]:
     """Nothing is lost with a node that is an exact copy of the one that counts."""
+    if not (dropped := [node for index, node in listed.items() if index not in kept]):
+        return
     last = {node["name"]: node for node in listed.values()}
-    dropped = (node for index, node in listed.items() if index not in kept)
     if repeated := dict.fromkeys(node["name"] for node in dropped if node != last[node["name"]]):
         yield Note(f"Several nodes are named {names(repeated)}. As in n8n, only the last of a name counts.", gap=True)
 

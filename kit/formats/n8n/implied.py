@@ -7,6 +7,7 @@ from kit.formats.base import dig, mapping
 from kit.formats.n8n.expressions import parse
 from kit.formats.n8n.node import Node
 from kit.formats.n8n.outputs import CHAT_FIELD_SINCE, file_settings, named_rows
+from kit.formats.slots import holes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Action, Code
 from kit.model.expr import Expr, Ref, lit, pieces, ref, refs
@@ -65,9 +66,9 @@ def _file_setting(kind: str, operation: str) -> str | None:
 
 def _commands(code: Code) -> Iterator[Slot]:
     """The computed parts of each command that a program hands to a shell."""
-    for call in code.program.reach.calls if code.program.reach else ():
+    for call in code.program.calls:
         if call.args and suggests("runs_shell", str(call.value)):
-            yield from (Slot("code", "shell", part) for part in pieces(call.args[0]) if part.op != "lit")
+            yield from (Slot("code", "shell", part) for part in holes(call.args[0]))
 
 
 def implied_slots(node: Node, action: Action | None) -> Iterator[Slot]:
