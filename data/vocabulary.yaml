@@ -116,6 +116,7 @@ replaces_text: ^replace(?:All)?$
 whole_pattern: '^/\^(?:[\w{},+*?()|:-]|\\[dw.-]|\[(?:[\w.-]|\\[dw.-])+\])+\$/i?$'
 taming_pattern: >-
   ['"] \[\^ \\[WD] \\u \\x \.\. \\\.\\\. \[.*[/;&|]
+dollar_pattern: '\\\$ \[[^\]]*\$ ^\$$'
 breaks_json: \n "
 any_setting: values?\d?$ ^parameters?$ ^assignments$ ^fields$ ^string$ ^code$ ^conditions$ ^options$ ^content$
 presentation: reply_?to_?message parse_?mode icon preview

@@ -25,7 +25,8 @@ Author = Literal[
     "store",  # a service or a table, which holds what somebody once typed
     "owner",  # fixed text in the workflow
 ]
-STATEMENTS = ("sql", "shell", "formula")
+SQL = ("sql", "spliced")
+STATEMENTS = (*SQL, "shell", "formula")
 
 
 class Words(Struct, frozen=True, eq=False):
@@ -40,10 +41,12 @@ class Words(Struct, frozen=True, eq=False):
     prompted_by: "Words | None" = None  # the stranger's or sender's text that the model was given
 
 
-def _escapes(replacing: Expr) -> bool:
+def _escapes(replacing: Expr, purpose: Purpose | None) -> bool:
     """Whether a replacement may deal with quotes or dots, or keeps only listed characters. One that is unseen may."""
     pattern = replacing.args[1] if len(replacing.args) > 1 else UNKNOWN
     text = str(pattern.value) if pattern.op == "lit" else pattern.source
+    if purpose == "spliced" and (replacing.args[2:] == (lit("''"),) or suggests("dollar_pattern", text)):
+        return suggests("dollar_pattern", text)
     return not text or bool(refs(pattern)) or suggests("taming_pattern", text)
 
 
@@ -58,14 +61,17 @@ def _kept(value: Expr, purpose: Purpose | None) -> Sequence[Expr]:
         return () if value.args and value.args[0].op == "list" else value.args[1:]
     if purpose == "markdown" and suggests("may_unmark", name):
         return ()
-    keeps = not _escapes(value) if suggests("replaces_text", name) else suggests("keeps_text", name)
+    keeps = not _escapes(value, purpose) if suggests("replaces_text", name) else suggests("keeps_text", name)
     return value.args[:1] if keeps else ()
 
 
-def _quotes_text(choice: Expr) -> bool:
-    """Whether one arm of a choice may take the quotes out of a text."""
-    replacing = (node for node in walk(choice) if node.op == "opaque" and suggests("replaces_text", str(node.value)))
-    return any(map(_escapes, replacing))
+def _quoting_arms(choice: Expr) -> list[Expr]:
+    """The arms of a choice that may take the quotes out of a text. Any others are for numbers and blanks."""
+
+    def quotes(node: Expr) -> bool:
+        return node.op == "opaque" and suggests("replaces_text", str(node.value)) and _escapes(node, "sql")
+
+    return [arm for arm in choice.args if any(map(quotes, walk(arm)))]
 
 
 def _passes_only_pattern(choice: Expr) -> bool:
@@ -88,10 +94,10 @@ def carried(value: Expr, purpose: Purpose | None = None) -> Iterator[Expr]:
             pending += host_parts(node)
         elif node.op in CARRYING:
             pending += node.args
-        elif purpose in ("sql", "shell") and (node.op == "object" or (node.op, node.value) == ("encoded", "json")):
+        elif purpose in (*SQL, "shell") and (node.op == "object" or (node.op, node.value) == ("encoded", "json")):
             pending += node.args  # JSON leaves apostrophes as they are
-        elif purpose == "sql" and (node.op == "if" or node.value == "either") and _quotes_text(node):
-            continue  # its other arms are for numbers and blanks
+        elif purpose in SQL and (node.op == "if" or node.value == "either") and (arms := _quoting_arms(node)):
+            pending += arms if purpose == "spliced" else ()
         elif node.op == "if":
             pending += node.args[2:] if _passes_only_pattern(node) else node.args[1:]
         elif node.op == "opaque" and not (into_host and node.value is None and node.args[1:]):
@@ -256,7 +262,7 @@ class _Search:
                 value = _narrowed(source.value, source.rest) if source.value else ref(*path)
                 if step.code and _is_prose(path) and value.op == "opaque" and not _may_escape(step.code.program):
                     value = _free_text_in(source.value or value)
-                is_statement = self._purpose == "sql" and suggests("statement", *path[-1:])
+                is_statement = self._purpose in SQL and suggests("statement", *path[-1:])
                 self._pending.append(_Trail(analysis, step.name, value, trail.entry, prose and not is_statement))
             elif written := _echoed(analysis, step, path):
                 self._pending.append(_Trail(analysis, step.name, written, trail.entry, prose))
@@ -321,6 +327,12 @@ def words_in(analysis: Analysis, step: Step, value: Expr, purpose: Purpose | Non
     """All the free text that reaches a value at a step. In a statement, so does all that a known caller puts there."""
     found = _Search(analysis, step.name, value, with_prompts=True, purpose=purpose).found()
     return [words for words in found if purpose in STATEMENTS or words.author != "caller"]
+
+
+def undoubled(analysis: Analysis, step: Step, statement: Expr) -> list[Words]:
+    """The outsiders' text that reaches some SQL with its quotes doubled, at a step that lets the text undo that."""
+    found = words_in(analysis, step, statement, "spliced") if step.app in analysis.engine.splices_sql else ()
+    return [words for words in found if words.author in ("stranger", "sender")]
 
 
 def is_only_a_name(words: Words) -> bool:

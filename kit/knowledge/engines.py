@@ -57,6 +57,8 @@ class Engine(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     empty_search_goes_on: bool = False  # a search with no match still hands on one empty item
     keeps_item: bool = False  # a call adds to its item, where otherwise its reply replaces it
     object_as_text: bool = False  # an object inside a text comes out as a fixed word, and not as its data
+    # The steps (by Step.app) that fill their SQL in with JavaScript's String.replace, for which $' is a pattern.
+    splices_sql: frozenset[str] = frozenset()
     payload_field: str = ""  # the field under which a trigger puts what the sender posted
     header_field: str | None = None  # and the request's headers
     query_field: str | None = None  # and its query parameters

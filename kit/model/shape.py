@@ -75,6 +75,7 @@ Purpose = Literal[
     "conversation",  # the key under which a chat's history is kept
     "file",  # a file of the incoming item
     "sql",  # pasted into a statement
+    "spliced",  # the same, in a way that lets a dollar sign undo the doubling of a quote
     "shell",  # pasted into a command
     "formula",  # pasted into a store's search formula
     "json",  # pasted between quotes in JSON that is built by hand

@@ -108,6 +108,20 @@ def _severity(step: Step, slot: Slot, words: Words) -> Severity:
     return "error" if outside and slot.purpose in ("sql", "shell") else "warning"
 
 
+def _undoubled_hits(analysis: Analysis) -> Iterator[Hit]:
+    statements = ((step, slot) for step, slot in analysis.slots if slot.purpose == "sql")
+    found = [
+        (step, slot, words) for step, slot in statements for words in origins.undoubled(analysis, step, slot.value)
+    ]
+    if found := [each for each in found if each[0] not in exposure.approved(analysis)]:
+        step, slot, words = max(found, key=lambda each: _rank(each[2]))
+        text = f"{setting_of(step, slot.setting)} is made from {_whose(analysis, words)}. Its quotes are doubled, but "
+        text += "the step takes a dollar sign in it for a pattern as it fills the statement in, which leaves one bare. "
+        text += "Crafted text runs as SQL with all that the account may do."
+        also = [each[0].name for each in found]
+        yield Hit(step.name, _severity(step, slot, words), text, _path(analysis, words, step), also=also)
+
+
 @rule(
     "text-becomes-command",
     repair="Keep the statement of {step} fixed, and pass each value as a parameter.",
@@ -130,9 +144,10 @@ def text_becomes_command(analysis: Analysis) -> Iterator[Hit]:
     finding for each source and kind of use. A stranger's text between `%` signs counts if a write acts on the matches.
     A recipient, a search filter or the address of a plain download is a note if it comes in by a random path.
     A login does not end the trail: any value but an id or a number that a known caller puts into SQL or a command is a
-    warning, and in a filter it is a note that rules out a plain go.
+    warning, and in a filter it is a note that rules out a plain go. Doubling its quotes does not tame an outsider's
+    text in most of n8n's SQL steps, which fill a statement in with `String.replace`: there, `$'` undoes the doubling.
     """
-    by_cause: dict[object, list[tuple[Step, Slot, Words]]] = {}
+    by_cause: dict[tuple[str, Purpose], list[tuple[Step, Slot, Words]]] = {}
     for step, slot, found in _pasted(analysis, *HARMS):
         dangerous = [words for words in found if _is_dangerous(analysis, step, slot, words)]
         if dangerous and step not in exposure.approved(analysis):
@@ -150,6 +165,8 @@ def text_becomes_command(analysis: Analysis) -> Iterator[Hit]:
             "" if slot.purpose == "sql" else slot.purpose,
             open_question=words.author == "caller" and slot.purpose == "formula",
         )
+    if all(purpose != "sql" for _, purpose in by_cause):  # else the same repair is already asked for
+        yield from _undoubled_hits(analysis)
     searches = list(origins.wildcard_searches(analysis))
     for step, setting, words, write in searches[:1]:
         text = f"{setting_of(step, setting)} has {_whose(analysis, words)} between wildcards. A short or missing value "
