@@ -260,6 +260,19 @@ fixed_parameter:
     gets too few and fails.
   repair: "In {step}, give all the parameters as one list in a single expression."
   fails: true
+blank_parameter:
+  rule: broken-setting
+  says: >-
+    {step} falls back on an empty text for one of {setting}. An empty value is left out, so whenever that happens the
+    statement gets too few and fails.
+  repair: "In {step}, give all the parameters as one list in a single expression."
+  doubtful: true
+null_parameter:
+  rule: garbled-value
+  says: >-
+    {step} falls back on null for one of {setting}, which are text with commas. The statement then gets the word “null”:
+    a text column stores it, and any other refuses it.
+  repair: "In {step}, give all the parameters as one list in a single expression."
 sql_comma:
   rule: broken-setting
   says: "{step} has a comma with nothing after it in {setting}, so the statement does not parse and fails every time."

@@ -125,6 +125,8 @@ fixes:
   garbled-value/unevaluated: [mark-expression]
   garbled-value/stray_equals: [drop-equals]
   garbled-value/split: [list-parameters]
+  garbled-value/null_parameter: [list-parameters]
+  broken-setting/blank_parameter: [list-parameters]
   unescaped-json: [escape-json]
   text-becomes-command: [bind-sql]
   miswired-loop/reset: [reset-loop]

@@ -28,6 +28,8 @@ outlines:
   chainSummarization: [response, output]
   openAi.audio.transcribe: [text, usage]
   openAi.text.response: [output]
+  ollama.message: [content]
+  ollama.analyze: [content]
   anthropic.message: [content, merged_response]
   anthropic.analyze: [content, merged_response]
   googleGemini.message: &candidate
@@ -70,6 +72,7 @@ reshaped_by:
   rabbitmqTrigger: [onlyContent]
   openAi: [simplify]
   anthropic: [simplify]
+  ollama: [simplify]
   googleGemini: [simplify]
   extractFromFile: [keepSource]
   googleDocs: [simple]
@@ -88,12 +91,6 @@ listings:
   mySql: {operations: [select], narrowed_by: [where]}
   supabase: {operations: [getAll], narrowed_by: [keyName, filterString]}
   dataTable: {operations: [get], narrowed_by: [conditions]}
-
-# A GET whose path holds one of `at` is answered with a bare list of rows, as by PostgREST and GitHub, unless
-# its settings hold one of the other texts.
-bare_lists:
-  at: [/rest/v1/, /user/repos]
-  unless: [/rpc/, select=count, pgrst.object, '"fullResponse":true', '"responseFormat":"text"', '"responseFormat":"file"']
 
 # What a mail from Gmail has only once Simplify is switched off, and only while it is on.
 whole_mail: [text, html, textAsHtml, headers, from, to, subject, date, messageId, body]

@@ -14,7 +14,7 @@ from kit.facts.items import collapses
 from kit.facts.lineage import reads_of
 from kit.facts.stores import writes_back
 from kit.knowledge.vocabulary import suggests
-from kit.model import Step, StepSet
+from kit.model import DONE, Step, StepSet
 from kit.model.expr import Expr, Ref, varies, walk
 
 
@@ -195,6 +195,21 @@ def loops_of_one(analysis: Analysis) -> Iterator[tuple[Step, Step, Step]]:
                 source = analysis.workflow[count.of]
                 if not _is_sorted(analysis, count.of, limit) and not writes_back(analysis, source):
                     yield source, limit, loop
+
+
+def last_round_only(analysis: Analysis) -> Iterator[tuple[Step, str, Step]]:
+    """Each loop, a step of its rounds, and a step after it that asks for all of that one's items."""
+    flow = analysis.flow
+    for loop in analysis.role("loop") if analysis.engine.items == "batch" else ():
+        body = analysis.items.bodies[loop.name]
+        if analysis.items.counts.given(loop.name).size == "one":
+            continue
+        for step in (flow.route(loop.name, DONE) - body) & analysis.enabled:
+            lists = [read.step for read in step.items.reads if read.scope == "all"]
+            of_round = [name for name in lists if name and name in body]
+            if of_round and not (step.code and step.code.program.picks_runs):
+                yield loop, of_round[0], step
+                break
 
 
 def merged_misses(analysis: Analysis) -> Iterator[tuple[Step, Count]]:

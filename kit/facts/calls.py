@@ -243,10 +243,14 @@ def broken(analysis: Analysis) -> list[tuple[Step, Obstacle]]:
     return [(step, why) for step in steps if step.child and (why := obstacle(analysis, step.child.workflow))]
 
 
+def reviewed_apart(analysis: Analysis) -> StepSet:
+    """The calls whose workflow has a review of its own."""
+    return seen_into(analysis).where(lambda step: analysis.children[step.name] in called(analysis))
+
+
 def unknown_here(analysis: Analysis) -> StepSet:
     """The unknown steps, less the calls that are only unknown for a cause that has a finding of its own."""
     unknown = analysis.having("unknown")
     if not unknown or not analysis.workflow.calls:
         return unknown
-    reported = seen_into(analysis).where(lambda step: analysis.children[step.name] in called(analysis))
-    return unknown - reported - unknown.having(step.name for step, _ in broken(analysis))
+    return unknown - reviewed_apart(analysis) - unknown.having(step.name for step, _ in broken(analysis))

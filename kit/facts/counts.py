@@ -206,9 +206,19 @@ class Counts:
         flow = self._flow
         if not _leading_to(flow, one) & _leading_to(flow, other):
             return Starved("triggers")
-        fork = last_fork(flow, one, other)
-        if fork is None or self.made(fork.name).size != "one" or not parts(flow, fork, one, other):
+        if not (fork := self._parted_at(one, other)):
             return None
         before = flow.upstream[fork.name] | flow.only[fork.name]
-        arrives_once = all(len(flow.into[step.name]) < 2 or step.join for step in before)
-        return Starved("test", fork) if arrives_once else None
+        return Starved("test", fork) if all(map(self._is_reached_once, before)) else None
+
+    def _is_reached_once(self, step: Step) -> bool:
+        """Whether only one of the edges into a step can bring an item, as after the two sides of a test."""
+        edges = self._flow.into[step.name]
+        if step.join or len(edges) < 2:
+            return True
+        return self._flow.back.isdisjoint(edges) and all(self._parted_at(*pair) for pair in combinations(edges, 2))
+
+    def _parted_at(self, one: Edge, other: Edge) -> Step | None:
+        """The step that sends the only item towards one of two edges, and never both."""
+        fork = last_fork(self._flow, one, other)
+        return fork if fork and self.made(fork.name).size == "one" and parts(self._flow, fork, one, other) else None

@@ -208,6 +208,12 @@ def disclosures(analysis: Analysis) -> Iterator[tuple[Step, Step, Step]]:
                     yield door, lookup, reply
 
 
+def misses_request(analysis: Analysis, trigger: Step) -> bool:
+    """Whether every field that is read of a trigger is looked for where no request has it."""
+    fields = analysis.lineage.input_fields(trigger)
+    return bool(fields) and all(trigger.items.output.missing(path) == 0 for path in fields)
+
+
 def only_starts(analysis: Analysis, trigger: Step) -> bool:
     """Whether a webhook is a mere start button: no step reads what its caller sends, or could take that whole."""
     if trigger not in analysis.triggers("webhook") or analysis.workflow.declared:

@@ -250,20 +250,21 @@ class Items:
         return not any(name in body for loop, body in self._one_by_one.items() if loop in since)
 
     @cached_property
-    def _bodies(self) -> dict[str, StepSet]:
+    def bodies(self) -> dict[str, StepSet]:
+        """The steps of a round, by loop."""
         flow = self._flow
         loops = [step.name for step in flow.live if step.role == "loop"]
         return {loop: flow.cycles[loop].without(loop) - flow.route(loop, DONE) for loop in loops}
 
     @cached_property
     def _one_by_one(self) -> dict[str, StepSet]:
-        batches = {loop: self._flow.workflow[loop].items.batch for loop in self._bodies}
-        return {loop: self._bodies[loop] for loop, batch in batches.items() if batch and batch.size == 1}
+        batches = {loop: self._flow.workflow[loop].items.batch for loop in self.bodies}
+        return {loop: self.bodies[loop] for loop, batch in batches.items() if batch and batch.size == 1}
 
     @cached_property
     def in_loop(self) -> StepSet:
         """The bodies of all loops."""
-        return self._flow.none.union(self._bodies.values())
+        return self._flow.none.union(self.bodies.values())
 
     @cached_property
     def alone(self) -> StepSet:

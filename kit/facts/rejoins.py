@@ -74,6 +74,8 @@ def _bring_alike(analysis: Analysis, join: Step, arms: StepSet) -> bool:
         effect, maker = analysis.effects[end.name], analysis.items.list_for(end.name)
         return (effect.many and not looks_up_by_id(end, effect)) or (maker is not None and maker in arms)
 
+    if len({read.step for read in join.items.reads if read.step and read.step in arms}) > 1:
+        return False  # it means to put them together
     ends = [analysis.workflow[edge.source] for edge in analysis.flow.forward(analysis.flow.into[join.name])]
     shapes = {frozenset(end.items.fields or ()) if end.role == "transform" else None for end in ends}
     same_shape = len(shapes) == 1 and any(shapes)
@@ -152,13 +154,19 @@ def _joins_after(analysis: Analysis, fork: Step) -> Iterator[tuple[Step, StepSet
         yield from _joins(analysis, targets)
 
 
+def _fails_early(analysis: Analysis, join: Step) -> bool:
+    """Whether a program cannot do without a branch that has not run when the first arrives, so that nothing follows."""
+    needed = join.code.program.needs if join.code and join.failure.on_error == "stop" else ()
+    return any(step is join and name in late for name in needed for step, late in met_in_turn(analysis))
+
+
 def doubled(analysis: Analysis) -> Iterator[Doubled]:
     flow = analysis.flow
     if not (writes := harm.duplicating(analysis) and harm.duplicating(analysis) & analysis.rejoined):
         return
     for fork in [step for step in flow.live if len(flow.out[step.name]) > 1 and flow.after[step.name] & writes]:
         for join, arms in _joins_after(analysis, fork):
-            if found := _doubled(analysis, fork, join, arms):
+            if not _fails_early(analysis, join) and (found := _doubled(analysis, fork, join, arms)):
                 yield found
 
 
@@ -167,11 +175,12 @@ def met_in_turn(analysis: Analysis) -> list[tuple[Step, StepSet]]:
     """Each plain step that two branches feed, with the steps on them that have not yet run when it first does."""
     flow, found = analysis.flow, []
     may_meet = analysis.engine.order == "depth" and analysis.rejoined - analysis.role("merge", "loop")
-    for fork in (step for step in flow.live if len(flow.out[step.name]) > 1 and not step.routes) if may_meet else ():
+    for fork in (step for step in flow.live if len(flow.out[step.name]) > 1) if may_meet else ():
         for join, arms in _joins_after(analysis, fork):
             first = flow.set_of(edge.source for edge in flow.forward(flow.into[join.name])).first
             if join.join or first is None or first is fork:
                 continue
-            if first in flow.certain[fork.name] and fork not in analysis.items.in_loop:
+            starts = flow.set_of(edge.target for edge in flow.out[fork.name]) & arms
+            if any(first in flow.certain[each.name] for each in starts) and fork not in analysis.items.in_loop:
                 found.append((join, arms.later_than(first.name) - flow.helping))
     return found

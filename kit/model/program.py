@@ -50,6 +50,7 @@ class Program(Struct, frozen=True, kw_only=True, dict=True):
     may_be_one: bool = False  # it makes a list on some paths, and a single item on others
     lists: Literal["never", "sometimes", "always"] = "never"  # whether code that runs for each item returns a list
     first_in_loop: bool = False  # in a loop over its items, it reads the first by the name for the current one
+    picks_runs: bool = False  # it asks for the items of a certain run of a step, and not just of the latest
     places: int = 0  # how many items it takes from its input by their fixed places
     takes_current: bool = False  # it runs once for all its items, and reads the first by the name for the current one
     fields: Mapping[str, Expr] = {}  # PRIVATE; what it sets on the items that it hands on, with variables followed

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kit.base.words import count, names, quoted
 from kit.facts.agents import idle_memories, idle_tools
 from kit.facts.analysis import Analysis
-from kit.facts.calls import unattended, unknown_here
+from kit.facts.calls import reviewed_apart, unattended, unknown_here
 from kit.facts.idle import fruitless, idle_triggers, idle_writes, stores_nothing, stray_tools
 from kit.model import Severity
 from kit.rules.base import NOT_REVIEWED, Hit, rule
@@ -54,10 +54,10 @@ def not_reviewed(analysis: Analysis) -> Iterator[Hit]:
     Its settings were removed, its answers are faulty, no step of it can run, or more than half of its live steps are
     unknown. Having found no fault in it then says nothing, so the verdict is *not reviewed*. The first two are errors.
     The others show no fault in the workflow, and are warnings. A server's export that holds only triggers is known in
-    full, and is left to `idle-trigger`.
+    full, and is left to `idle-trigger`. What is unknown in a sub-workflow that was given counts there.
     """
     working = _working(analysis)
-    unknown = len(analysis.having("unknown"))
+    unknown = len(analysis.having("unknown") - reviewed_apart(analysis))
     if analysis.bad_answers:
         text = f"Its answers in review.yaml cannot all be used: {analysis.bad_answers[0].in_brief}"
         yield Hit(None, "error", text, variant="answers")

@@ -73,6 +73,7 @@ def _first_only_hit(analysis: Analysis, source: Step, steps: list[Step]) -> Hit:
     code="Have {step} run once for each item, or go through all its items.",
     once="Have {step} run for every item.",
     limit="Take {step} out, or raise it.",
+    round="In {step}, read the items that {source} hands on when it is done, and have each round return its result.",
     lookup="Hand {step} one item at a time, in a loop.",
     done_when="With three different items from {source}, each is handled with its own values.",
 )
@@ -83,7 +84,8 @@ def first_item_only(analysis: Analysis) -> Iterator[Hit]:
     takes a value from the first. A look-up that is set to hand on an empty item gives just one for all that it did not
     find. A step that is set to run once loses the rest of what a poll found, and so does a limit of one before a loop.
     A request's pages are a list too. The first of a sorted list is left alone, unless code reads it as the current
-    item. There is one finding for each list.
+    item. After a loop, all the items of a step inside it are only those of the last round. There is one finding for
+    each list.
     """
     by_list = defaultdict[str, list[Step]](list)
     for step, count in batches.first_only(analysis):
@@ -101,6 +103,11 @@ def first_item_only(analysis: Analysis) -> Iterator[Hit]:
         )
         path, words = analysis.flow.path(source.name, loop.name), {"source": quoted(source.name)}
         yield Hit(limit.name, _severity(analysis, loop), text, path, variant="limit", words=words)
+    for loop, named, step in batches.last_round_only(analysis):
+        text = f"{quoted(step.name)} asks for all the items of {quoted(named)}, which runs once in each round of "
+        text += f"{quoted(loop.name)}. It gets only those of the last round."
+        path, words = analysis.flow.path(loop.name, step.name), {"source": quoted(loop.name)}
+        yield Hit(step.name, "warning", text, path, variant="round", words=words)
     for step, count in batches.merged_misses(analysis):
         text = (
             f"{quoted(step.name)} looks up all the items of {quoted(count.of)} at once. It hands on one empty item if "

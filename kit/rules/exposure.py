@@ -10,6 +10,7 @@ from kit.facts.exposure import (
     answering_anyone,
     approved,
     disclosures,
+    misses_request,
     only_starts,
     open_bots,
     open_doors,
@@ -256,8 +257,11 @@ def _unauthenticated_hit(analysis: Analysis, door: str, step: Step, reach: StepS
             text += f"have {quoted(relay.name)} send any text to {readers}."
             return Hit(door, "warning", text, analysis.flow.path(door, relay.name))
         severity = "note"
-    text += f"set off {which(analysis, step)}"
-    text += " with data of their choosing." if _takes_request(analysis, door, step) else "."
+    if misses_request(analysis, analysis.workflow[door]):
+        text += f"start a run. Once its steps read the request where it is, that reaches {which(analysis, step)}."
+    else:
+        text += f"set off {which(analysis, step)}"
+        text += " with data of their choosing." if _takes_request(analysis, door, step) else "."
     return Hit(
         door, severity, f"{text} {excuse}".strip(), analysis.flow.path(door, step.name), open_question=bool(excuse)
     )

@@ -128,7 +128,8 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
       Code that runs for each item, and returns a list or asks for all its input.
     - **Blanks:** a required setting, an address, a key, a column's name, an update's match column, or the type of a
       Notion property.
-    - **SQL** with a comma that ends a list, or with numbered parameters that are blank or lose their fixed values.
+    - **SQL** with a comma that ends a list, or with numbered parameters that are blank or lose their fixed values. One
+      that falls back on an empty text is a note that rules out a plain go.
     - **Choices that the step's version lacks:** an operation, an output, a language, a comparison or a type of content.
       An embedding model in a step for text, or the reverse. A value of another type in a strict condition.
     - **Replies** that take a model's prose for JSON, and calls to a workflow's id with a number added.
@@ -229,7 +230,8 @@ def garbled(analysis: Analysis) -> Iterator[Hit]:
     - **Expressions** sent as text, with a stray `=`, in single braces or none, or with a bare name or no `.json`.
       `$json` in a loop that gathers all items. Braces that the step resolves, or of another language, are let be.
     - **Spoilt values:** a space in a match or an id, an invisible character in a number or an address, query parameters
-      split inside free text, a bare `+` in a query, a mail's whole header line as a subject, and an object in a text.
+      split inside free text or sent as the word “null”, a bare `+` in a query, a mail's whole header line as a subject,
+      and an object in a text.
     - **Updates** that blank a column, set many to 0 or change nothing, and filters that take any one of their
       conditions by default.
     - **Values in the wrong place:** JSON in a field's name or as one text field, a property's name as a file's content,

@@ -49,6 +49,7 @@ def _program(trace: Trace) -> Program:
         first_in_loop=trace.first_in_loop,
         places=trace.places,
         takes_current=trace.takes_current,
+        picks_runs=trace.picks_runs,
         fields=fields,
         first_only=first_only,
         keeps_fields=keeps,

@@ -104,3 +104,14 @@ missing-field:
           - {name: In, type: n8n-nodes-base.executeWorkflowTrigger, typeVersion: 1}
           - {name: Text, type: n8n-nodes-base.set, typeVersion: 3.4, parameters: {assignments: {assignments: [{name: phone, value: "={{ $json.phone }}"}]}}}
   - {name: the same input is sent on, fires: warning, says: does not pass, export: [*daily_caller, *passes_phone, *needs_phone]}
+
+not-reviewed:
+  - name: what is unknown lies in a sub-workflow that was given
+    export:
+      - *caller
+      - <<: *other
+        nodes:
+          - {name: In, type: n8n-nodes-base.executeWorkflowTrigger, typeVersion: 1}
+          - {name: Script, type: n8n-nodes-base.executeCommand, typeVersion: 1, parameters: {command: ./nightly}}
+        connections: {In: {main: [[{node: Script, type: main, index: 0}]]}}
+  - {name: the sub-workflow was not given, fires: warning, export: *caller}

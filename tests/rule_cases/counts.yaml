@@ -31,6 +31,7 @@ dead-branch:
   - {name: the same test of a new reply, nodes: {T: *hook, Gold: *is_gold, Get: *get, Again: *is_gold, Order: *order, Mail: *mail}, wiring: "T > Gold > Order; Gold:1 > Get > Again > Mail"}
   - {name: the same test where both sides meet, nodes: {T: *hook, Gold: *is_gold, Again: *is_gold, Mail: *mail}, wiring: "T > Gold > Again > Mail; Gold:1 > Again"}
   - {name: one condition on two routes, fires: warning, says: same condition, nodes: {T: *hook, Sort: [switch, {dataType: string, value1: "={{ $json.body.plan }}", rules: {rules: [{value2: "Gold", output: 0}, {value2: "Gold", output: 1}]}}], Order: *order, Mail: *mail}, wiring: "T > Sort > Order; Sort:1 > Mail"}
+  - {name: after an earlier test whose sides met again, fires: error, step: Join, nodes: {T: *hook, Has: *has_id, Fill: noOp, Big: *is_big, A: noOp, Join: *by_position, Mail: *mail}, wiring: "T > Has > Big > A > Join > Mail; Has:1 > Fill > Big; Big:1 > Join:1"}
 miswired-loop:
   - {name: swapped, fires: error, says: never runs, nodes: {T: *daily, Rows: *rows, Loop: *loop, Mail: *mail, Tell: *slack}, wiring: "T > Rows > Loop > Mail > Loop; Loop:1 > Tell"}
   - {name: done leads back, fires: error, says: never ends, nodes: {T: *daily, Rows: *rows, Loop: *loop, Mail: *mail, Tell: *slack}, wiring: "T > Rows > Loop > Tell > Loop; Loop:1 > Mail > Loop"}
@@ -60,6 +61,11 @@ first-item-only:
   - {name: a queue that moves on, nodes: {T: *daily, Rows: *sheet_rows, One: limit, Loop: *loop, Done: *sheet_done}, wiring: 'T > Rows > One > Loop; Loop:1 > Done > Loop'}
   - {name: after a comparison, fires: warning, nodes: {T: *daily, Rows: *rows, Sheet: *sheet_rows, Compare: compareDatasets 2.3, Pick: &first_id [code 2, {jsCode: "return [{json: {id: $input.first().json.id}}]"}], Put: *put}, wiring: "T > Rows > Compare > Pick > Put; T > Sheet > Compare:1"}
   - {name: on a route that is never taken, nodes: {T: *daily, Rows: *rows, Always: [if, {conditions: {string: [{value1: a, value2: a}]}}], Pick: *first_id, Put: *put}, wiring: "T > Rows > Always; Always:1 > Pick > Put"}
+  - {name: all the items of a step in a loop, fires: warning, says: the last round, nodes: {T: *daily, Rows: *rows, Loop: *loop, Put: *put, Sum: [code 2, {jsCode: "return [{json: {count: $('Put').all().length}}]"}]}, wiring: "T > Rows > Loop:1 > Put > Loop; Loop > Sum"}
+  - {name: the items of a certain round, nodes: {T: *daily, Rows: *rows, Loop: *loop, Put: *put, Sum: [code 2, {jsCode: "return [{json: {count: $('Put').all(0, 2).length}}]"}]}, wiring: "T > Rows > Loop:1 > Put > Loop; Loop > Sum"}
+  - {name: what the loop hands on, nodes: {T: *daily, Rows: *rows, Loop: *loop, Put: *put, Sum: [code 2, {jsCode: "return [{json: {count: $input.all().length}}]"}]}, wiring: "T > Rows > Loop:1 > Put > Loop; Loop > Sum"}
+  - {name: the first of a known list, fires: warning, nodes: {T: *daily, Cards: [httpRequest 4.2, {url: "https://api.trello.com/1/boards/b1/cards"}], Map: [code 2, {jsCode: "return [{json: {id: $json.id}}]"}], Put: *put}}
+  - {name: a known list cut down to one, nodes: {T: *daily, Cards: [httpRequest 4.2, {url: "https://api.trello.com/1/boards/b1/cards?limit=1"}], Map: [code 2, {jsCode: "return [{json: {id: $json.id}}]"}], Put: *put}}
 mismatched-join:
   - {name: one side filtered, fires: warning, says: Keep, nodes: {T: *daily, Rows: *sheet_rows, Keep: *keep, Get: *get, Join: *by_position, Mail: *mail}, wiring: "T > Rows > Join > Mail; Rows > Keep > Get > Join:1"}
   - {name: two tables, fires: warning, nodes: {T: *daily, Rows: *rows, Other: *sheet_rows, Join: *by_position, Mail: *mail}, wiring: "T > Rows > Join > Mail; T > Other > Join:1"}

@@ -38,6 +38,7 @@ dangling-reference:
   - {name: a second branch that has not arrived, fires: warning, says: second branch, nodes: {T: *daily, A: *get, B: *get, Sum: &sum_both [code 2, {jsCode: "return [{json: {a: $('A').first().json, b: $('B').first().json}}]"}]}, wiring: "T > A > Sum; T > B > Sum"}
   - {name: both branches are merged first, nodes: {T: *daily, A: *get, B: *get, Join: merge 3, Sum: *sum_both}, wiring: "T > A > Join > Sum; T > B > Join:1"}
   - {name: a second choice after a step that has run, fires: note, nodes: {T: *daily, Pick: [code 2, {jsCode: "let row; try { row = $('T').first().json } catch (e) { row = $('Old').first().json } return [{json: row}]"}]}}
+  - {name: two branches of one route, fires: warning, says: second branch, nodes: {T: *hook, Big: *is_big, A: *get, B: *get, Both: [code 2, {jsCode: "return [{json: {a: $('A').first().json, b: $('B').first().json}}]"}]}, wiring: T > Big > A > Both; Big > B > Both}
 
 missing-field:
   - {name: outside the body, fires: warning, step: Mail, says: “email”, nodes: {T: *hook, Mail: *mail}}
@@ -138,6 +139,10 @@ missing-field:
   - {name: a chat's message after a row, fires: warning, step: Greet, nodes: {T: [telegramTrigger 1.1, {updates: [message]}], Keep: [postgres 2.5, {operation: update, table: people, columns: {value: {chat: "={{ $json.message.chat.id }}"}}}], Greet: [telegram 1.2, {chatId: "={{ $json.message.chat.id }}", text: Hello}]}}
   - {name: a program takes the body or else the item, nodes: {T: *hook, Pick: [code 2, {jsCode: "const body = $json.body || $json; return [{json: {email: body.email || ''}}]"}], Mail: *to_email}}
   - {name: an option at the top beside the payload, fires: note, nodes: {T: *hook, Mail: [gmail 2.1, {sendTo: "={{ $json.body.email }}", message: "={{ $json.greeting ?? 'Thanks' }}"}]}}
+  - {name: a model's reply by request, fires: warning, nodes: {T: *hook, Ask: [httpRequest 4.2, {method: POST, url: "https://api.example.com/v1/chat/completions"}], Mail: *mail}}
+  - {name: a model's reply as a stream, nodes: {T: *hook, Ask: [httpRequest 4.2, {method: POST, url: "https://api.example.com/v1/chat/completions", sendBody: true, specifyBody: json, jsonBody: '{"stream": true}'}], Tell: [slack 2.2, {text: "={{ $json.data }}"}]}}
+  - {name: a row that was not asked for, fires: warning, nodes: {T: *hook, Add: [httpRequest 4.2, {method: POST, url: "https://db.example.com/rest/v1/orders"}], Put: *put}}
+  - {name: a row that was asked for, nodes: {T: *hook, Add: [httpRequest 4.2, {method: POST, url: "https://db.example.com/rest/v1/orders", sendHeaders: true, headerParameters: {parameters: [{name: Prefer, value: return=representation}]}}], Put: *put}}
 
 missing-input:
   - {name: no chat message, fires: error, step: Agent, nodes: {T: *hook, Agent: *agent}}

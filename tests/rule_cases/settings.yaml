@@ -161,6 +161,8 @@ broken-setting:
   - {name: one path for two methods, nodes: {T: *hook, Again: [webhook 2, {path: in}], Add: *insert}, wiring: "T > Add; Again > Add"}
   - {name: a line break between quotes, fires: warning, nodes: {T: *daily, Run: [code 2, {jsCode: "return [{json: {text: $json.lines.join('\n')}}]"}]}}
   - {name: static data by its old name, fires: warning, nodes: {T: *daily, Run: [code 2, {jsCode: "const kept = getWorkflowStaticData('global'); return items"}]}}
+  - {name: an empty parameter, fires: note, says: gets too few, nodes: {T: *hook, Save: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO a VALUES ($1, $2)", options: {queryReplacement: "={{ $json.body.id }},{{ $json.body.ownerId ?? '' }}"}}]}}
+  - {name: an empty parameter that is kept, nodes: {T: *hook, Save: [postgres 2.4, {operation: executeQuery, query: "INSERT INTO a VALUES ($1, $2)", options: {queryReplacement: "={{ $json.body.id }},{{ $json.body.ownerId ?? '' }}"}}]}}
 
 garbled-value:
   - {name: the first item in a loop over all, fires: warning, says: always the first, nodes: {T: *daily, Do: [code 2, {jsCode: "let t = ''; for (const i of $input.all()) t += $json.name; return [{json: {t}}]"}], Keep: *insert}}
@@ -281,6 +283,9 @@ garbled-value:
   - {name: a webhook's method under another name, fires: warning, nodes: {T: [webhook 2, {path: in, method: POST}], Add: *insert}}
   - {name: a node's own setting among its options, fires: warning, nodes: {T: *daily, Find: [postgres 2.5, {operation: select, table: jobs, options: {alwaysOutputData: true}}]}}
   - {name: columns left on zero, fires: warning, nodes: {T: *daily, Keep: [postgres 2.5, {operation: upsert, table: cars, columns: {mappingMode: defineBelow, value: {id: "={{ $json.id }}", seats: 0, doors: 0, price: 0, miles: 0}}}]}}
+  - {name: null among parameters with commas, fires: warning, says: the word “null”, nodes: {T: *hook, Save: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO a VALUES ($1, $2)", options: {queryReplacement: "={{ $json.body.id }},{{ $json.body.ownerId || null }}"}}]}}
+  - {name: the word null is reckoned with, nodes: {T: *hook, Save: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO a VALUES ($1, NULLIF($2, 'null'))", options: {queryReplacement: "={{ $json.body.id }},{{ $json.body.ownerId || null }}"}}]}}
+  - {name: null in a list of parameters, nodes: {T: *hook, Save: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO a VALUES ($1, $2)", options: {queryReplacement: "={{ [$json.body.id, $json.body.ownerId || null] }}"}}]}}
 
 wrong-date:
   - {name: only on a past day, fires: note, says: fixed day, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $now.toFormat('dd/MM/yyyy') }}", rightValue: 03/05/2025, operator: *text_equals}]}}], Pay: *charge}}

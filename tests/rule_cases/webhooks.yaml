@@ -78,7 +78,7 @@ open-paid-endpoint:
   - {name: a bot that tests the sender, nodes: {T: telegramTrigger, Mine: [if, {conditions: {number: [{value1: "={{ $json.message.from.id }}", operation: equal, value2: 12}]}}], Think: *llm}}
   - {name: a bot that looks the sender up, nodes: {T: telegramTrigger, Find: [postgres 2.5, {operation: select, table: people, where: {values: [{value: "={{ $json.message.chat.id }}"}]}}], Think: *llm}}
 unauthenticated-webhook:
-  - {name: the request goes into the write, fires: warning, says: data of their choosing, nodes: {T: *open_hook, Find: *put, Mail: *mail}}
+  - {name: the request goes into the write, fires: warning, says: data of their choosing, nodes: {T: *open_hook, Find: [httpRequest 4.2, {method: PUT, url: "=https://campus.example.com/v1/enrolments/{{ $json.body.id }}"}], Mail: *mail}}
   - {name: nothing reads the request, fires: warning, says: "(sends an email). ", nodes: {T: *open_hook, Rows: *rows, Mail: *mail}}
   - {name: a charge, fires: error, nodes: {T: *open_hook, Pay: *charge}}
   - {name: a signature in code, nodes: {T: *open_hook, Check: [code 2, {jsCode: "if (crypto.createHmac('sha256', k).digest() !== s) throw new Error(); return items"}], Pay: *charge}}
@@ -97,6 +97,7 @@ unauthenticated-webhook:
   - {name: a form that confirms to one person, nodes: {T: formTrigger 2.2, Mail: *mail}}
   - {name: any text to the team, fires: warning, says: to your team, nodes: {T: *open_hook, Tell: &passes_text [slack 2.2, {<<: *slack_settings, text: "={{ $json.body.text }}"}]}}
   - {name: any text to the team by a random path, fires: note, nodes: {T: [webhook 2, {httpMethod: POST, path: 0b1f6c1e-7a53-4c2e-9d41-5e8a2f7c3b90}], Tell: *passes_text}}
+  - {name: the request is read in the wrong place, fires: warning, says: Once its steps read the request, nodes: {T: *open_hook, Mail: *mail}}
 self-trigger:
   - {name: a channel, fires: warning, nodes: {T: [slackTrigger, {trigger: [message], channelId: C01}], Tell: *slack}}
   - {name: a reply to any channel, fires: warning, nodes: {T: [slackTrigger, {trigger: [message], watchWorkspace: true}], Tell: [slack 2.2, {channelId: "={{ $json.channel }}"}]}}

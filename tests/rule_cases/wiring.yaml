@@ -22,6 +22,7 @@ branches-run-step-twice:
   - {name: two sides of a test, nodes: {T: *daily, Big: *is_big, A: *get, Mail: *figures}, wiring: "T > Big > A > Mail; Big:1 > Mail"}
   - {name: two feeds, nodes: {T: *daily, A: rssFeedRead, B: rssFeedRead, Mail: *figures}, wiring: T > A > Mail; T > B > Mail}
   - {name: two triggers, nodes: {T: *daily, U: *hook, Mail: *figures}, wiring: T > Mail; U > Mail}
+  - {name: the join fails before the write, nodes: {T: *hook, A: *get, B: *get, Both: [code 2, {jsCode: "return [{json: {a: $('A').first().json, b: $('B').first().json}}]"}], Order: *order}, wiring: T > A > Both > Order; T > B > Both}
 send-per-item:
   - {name: two messages after one list, fires: warning, step: Tell, nodes: {T: *daily, Rows: *rows, Tell: *slack, Mail: *fixed_mail}}
   - {name: a look-up by the first item's key, nodes: {T: *hook, Find: [supabase, {operation: get, tableId: users, filters: {conditions: [{keyName: phone, keyValue: "={{ $('T').first().json.phone }}"}]}}], Known: *has_id, Tell: *slack}}

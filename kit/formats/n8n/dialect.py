@@ -136,6 +136,7 @@ class Output(Thing):
 
     def method(self, trace: Trace, name: str, args: Args) -> Value | None:
         if name == "all":
+            trace.picks_runs |= len(args) > 1
             self.named.narrowed = True
             trace.need(self.step)
             return _items(trace, self.step)
@@ -195,6 +196,7 @@ def _step(trace: Trace, args: Args) -> Value:
 
 def _items_of(trace: Trace, args: Args) -> Value:
     name = key_name(args[0]) if args else None
+    trace.picks_runs |= len(args) > 2
     return trace.opaque(args, "$items") if args and name is None else _items(trace, name)
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from kit.formats import flaws
 from kit.formats.base import TOKEN_CAPS, Deferred, canonical, dig, digest, mapping, number, objects
 from kit.formats.flaws.values import flaw_in
-from kit.formats.n8n import catalogue, mistakes, outputs, programs, requests, routing, shapes
+from kit.formats.n8n import catalogue, mistakes, outputs, programs, replies, requests, routing, shapes
 from kit.formats.n8n.catalogue import node_types
 from kit.formats.n8n.expressions import Computed, fixed
 from kit.formats.n8n.implied import implied_slots
@@ -34,7 +34,7 @@ from kit.model import (
     Step,
 )
 from kit.model.expr import Ref
-from kit.model.shape import TEXT, Slot
+from kit.model.shape import ANYTHING, TEXT, Slot
 
 # What the editor rewrites with no change of meaning. Fingerprints depend on these two.
 CACHED_LABEL = re.compile(rb'"cachedResult(?:Name|Url)":"[^"\\]*(?:\\.[^"\\]*)*",')
@@ -183,20 +183,21 @@ def _slots(node: Node, shape: Shape, computed: Computed | None) -> tuple[Slot, .
 def _items(node: Node, shape: Shape, computed: Computed | None) -> ItemUse:
     """What needs an expression or a program to be parsed is left until it is asked for."""
     needs_parser = computed is not None or shape.role == "code"
+    reply = replies.reply(node, shape.action) if type(shape.action) is Call else replies.UNKNOWN_REPLY
     return ItemUse(
         reads=Deferred(_reads, node, shape, computed) if needs_parser else _reads(node, shape, None),
         computed={} if computed is None else computed,
         fields=shape.fields,
         keeps_fields=shape.keeps_fields,
         restores=shape.restores,
-        output=outputs.output(node, shape.role),
+        output=outputs.output(node, shape.role) if reply.shape is ANYTHING else reply.shape,
         slots=Deferred(_slots, node, shape, computed) if needs_parser else _slots(node, shape, None),
         batch=shape.batch,
         per_item=programs.is_per_item(node) or '"queryBatching":"independently"' in node.text,
         never_empty=outputs.reports_every_query(node),
         spreads_lists=node.kind == "httpRequest" and node.version >= 3,
-        bare_list=type(shape.action) is Call and outputs.gets_bare_list(node, shape.action),
-        many=outputs.turns_pages(node) or None,
+        bare_list=reply.is_list,
+        many=reply.has_many or outputs.turns_pages(node) or None,
         only_tool=node.kind.startswith("tool") or node.given.get("mode") == "retrieve-as-tool",
         form_page=node.kind == "form",
         chats=node.kind == "chat",

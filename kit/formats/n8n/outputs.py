@@ -14,7 +14,7 @@ from kit.formats.n8n.bodies import json_keys
 from kit.formats.n8n.expressions import fixed
 from kit.formats.n8n.node import Node, Settings
 from kit.knowledge import table
-from kit.model import Call, Operation, Role
+from kit.model import Operation, Role
 from kit.model.shape import ANYTHING, OBJECT, TEXT, ItemShape, shape_of
 
 NOTHING = ItemShape()
@@ -30,17 +30,11 @@ class RowListing(Struct, frozen=True, forbid_unknown_fields=True):
     per_item_since: float = 0
 
 
-class BareLists(Struct, frozen=True, forbid_unknown_fields=True):
-    at: list[str]
-    unless: list[str]
-
-
 class Outputs(Struct, frozen=True, forbid_unknown_fields=True):
     outlines: dict[str, Any]
     reshaped_by: dict[str, list[str]]
     hand_fields_on: frozenset[str]
     listings: dict[str, RowListing]
-    bare_lists: BareLists
     whole_mail: frozenset[str]
     simple_mail: frozenset[str]
     full_reply: list[str]
@@ -371,13 +365,6 @@ def turns_pages(node: Node) -> bool:
     """Whether a request fetches page after page, and so hands on at least an item for each."""
     paging = dig(node.given, "options", "pagination", "pagination") if node.kind == "httpRequest" else None
     return isinstance(paging, dict) and paging.get("paginationMode") != "off" and paging.get("maxRequests") != 1
-
-
-def gets_bare_list(node: Node, call: Call) -> bool:
-    """Whether a request's reply is a list that n8n splits into items, as it does from version 3 on."""
-    known = _known().bare_lists
-    asks = call.method == "GET" and node.version >= 3 and any(part in call.path for part in known.at)
-    return asks and not any(text in node.text for text in known.unless)
 
 
 def file_settings() -> dict[str, str]:

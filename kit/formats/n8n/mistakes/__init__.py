@@ -1,6 +1,5 @@
 """The mistakes that show in one node's settings. data/mistakes.yaml words each kind."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
@@ -16,19 +15,15 @@ from kit.formats.n8n.catalogue import Entry, node_types
 from kit.formats.n8n.expressions import Computed, parse
 from kit.formats.n8n.mistakes import ignored, unset
 from kit.formats.n8n.mistakes.code import in_javascript, in_python
+from kit.formats.n8n.mistakes.queries import in_query
 from kit.formats.n8n.mistakes.requests import in_request
 from kit.formats.n8n.mistakes.written import hidden_marks, in_texts, may_be_wrong, wrong_forms
 from kit.formats.n8n.node import Node, Settings
 from kit.formats.shape import Shape
 from kit.formats.templates import texts
 from kit.model import Action, Call, Code, Flaw, Mistake, Sql, Trigger
-from kit.model.expr import is_padded, pieces
-from kit.syntax import templates
+from kit.model.expr import is_padded
 
-PARAMETER = rare(r"\$(?<![\w$].)([1-9]\d?)")
-LAST_COMMA = rare(r",\s*+(?:\)|(?:from|where|select)\b)", re.I)
-QUOTED_OR_COMMENT = rare(r"""'[^']*+'?|"[^"]*+"?|`[^`]*+`?|--.*|/\*(?:[^*]++|\*(?!/))*+""")
-DEFINES_ROUTINE = rare(r"\$[a-z_]*\$|\b(?:prepare|function|procedure)\s", re.I)
 NEVER_TIMED = ("webhook", "manual", "form", "chat", "call", "error")  # kinds of trigger
 NUMERIC_CRON = rare(r"[\d*,/\s-]+")
 
@@ -40,39 +35,6 @@ def _misfire(expression: str) -> Mistake | None:
     if len(fields) not in (5, 6):
         return None if expression.startswith("@") else "never"
     return "never" if NUMERIC_CRON.fullmatch(expression) and cron_rate(expression) is None else None
-
-
-def _bare(sql: Sql) -> str:
-    """A statement with no comments, and a letter in place of each quoted or computed part."""
-    return QUOTED_OR_COMMENT.sub(lambda found: " " if found[0][0] in "-/" else "x", templates.blanked(sql.text, "x"))
-
-
-def _parameters(sql: Sql) -> int:
-    """How many it takes. In a statement that defines a routine, numbers such as $1 are the routine's own."""
-    if not PARAMETER.search(sql.text) or DEFINES_ROUTINE.search(statement := _bare(sql)):
-        return 0
-    return max(map(int, PARAMETER.findall(statement)), default=0)
-
-
-def _drops_fixed_text(given: str, needed: int) -> bool:
-    """Whether fixed values stand among expressions, of which there are too few without them."""
-    parts = pieces(parse(given))
-    computed = [part for part in parts if part.op != "lit"]
-    has_fixed = any(str(part.value).strip(", \n\r\t'\"") for part in parts if part.op == "lit")
-    return has_fixed and 0 < given.count(templates.OPEN) < needed and all(part.op != "list" for part in computed)
-
-
-def _in_query(node: Node, sql: Sql, shown: Settings) -> Iterator[Flaw]:
-    """Before version 2.5, the Postgres node splits its parameters before it fills the values in."""
-    given = dig(shown, "options", "queryReplacement")
-    if LAST_COMMA.search(sql.text) and LAST_COMMA.search(_bare(sql)):
-        yield flaw("sql_comma", ("query",), shown)
-    if given in unset.BLANK and _parameters(sql):
-        yield flaw("no_parameters", ("query",), shown)
-    elif node.kind == "postgres" and node.version >= 2.5 and _drops_fixed_text(str(given), _parameters(sql)):
-        yield flaw("fixed_parameter", ("options", "queryReplacement"), shown)
-    elif str(given).startswith("=") and (node.kind == "mySql" or node.version >= 2.5):
-        yield flaw("split", ("options", "queryReplacement"), shown)
 
 
 def _in_schedule(node: Node, shown: Settings) -> Iterator[Flaw]:
@@ -89,7 +51,7 @@ def _in_action(node: Node, action: Action, shown: Settings) -> Iterable[Flaw]:
     if type(action) is Trigger:
         return () if action.kind in NEVER_TIMED else _in_schedule(node, shown)
     if type(action) is Sql:
-        return _in_query(node, action, shown) if node.kind in ("postgres", "mySql") and node.version >= 2 else ()
+        return in_query(node, action, shown) if node.kind in ("postgres", "mySql") and node.version >= 2 else ()
     if type(action) is not Code:
         return ()
     if action.language == "shell" and "export:credentials" in action.text and "--decrypted" in action.text:
