@@ -273,6 +273,23 @@ null_parameter:
     {step} falls back on null for one of {setting}, which are text with commas. The statement then gets the word “null”:
     a text column stores it, and any other refuses it.
   repair: "In {step}, give all the parameters as one list in a single expression."
+no_sheet_schema:
+  rule: broken-setting
+  says: "{step} has no list of the sheet's columns in {setting}, which the editor adds and this version needs. It fails."
+  repair: "Open {step}, and have it fetch the sheet's columns."
+  refused: true
+no_static_data:
+  rule: broken-setting
+  says: "{step} takes what earlier runs kept from the workflow object in {setting}, which has no such field. Nothing is kept."
+  repair: "In {step}, get the kept data from the platform's function for static data."
+repeated_parameter:
+  rule: garbled-value
+  says: "{step} has one name several times in {setting}, and this version sends only the last of those values."
+  repair: "Write those parameters into the address of {step}, or replace it with its current version."
+empty_body:
+  rule: garbled-value
+  says: "{step} is set to send {setting}, and has no field in it. What the run has made is not sent."
+  repair: "Give the body of {step} its fields, or switch it off if the service needs none."
 sql_comma:
   rule: broken-setting
   says: "{step} has a comma with nothing after it in {setting}, so the statement does not parse and fails every time."

@@ -85,5 +85,6 @@ Jira:
 Qdrant:
   POST /points$ /facet$: read point
   PUT /points$: upsert point
+  PUT /collections/{}$: create-once collection
 Apify:
   GET /run-sync: paid

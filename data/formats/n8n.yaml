@@ -131,6 +131,7 @@ misnamed:
 # Settings, by node, with all the choices that they offer. n8n takes any other value without a word.
 choices:
   httpRequest: {contentType: [json, raw, form-urlencoded, multipart-form-data, binaryData], specifyBody: [keypair, json, string]}
+  webhook: {httpMethod: [GET, POST, PUT, PATCH, DELETE, HEAD]}
   notion: &match_type {matchType: [anyFilter, allFilters]}
   supabase: *match_type
   merge: {combineBy: [combineByFields, combineByPosition, combineAll]}
@@ -208,6 +209,7 @@ wrong_forms:
   googleCalendar: [{<<: *padded_id, name: eventId}]
   toolHttpRequest: [{name: url, pattern: '\{\{[^}]*\$(?:parameter\.|fromAI\()', mistake: no_placeholder}]
   executeWorkflow: [{name: workflowId, pattern: '\$workflow\.id\s*[-+]\s*\d', mistake: counted_id}]
+  code: [{name: jsCode, given: $workflow.staticData, pattern: '(?m)^[^/\n]*\$workflow\.staticData', mistake: no_static_data}]
   lmChatOpenAi: &embeds [{name: model, pattern: '^[^={]*embed', mistake: wrong_model}]
   lmChatOllama: *embeds
   lmOllama: *embeds

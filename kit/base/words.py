@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 UNIT_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800}
+MONTH_SECONDS = 30 * UNIT_SECONDS["day"]
 STARTED_BY = {  # by kind of trigger
     "webhook": "a webhook call",
     "event": "an event from an app",

@@ -334,7 +334,7 @@ def _may_remember(analysis: Analysis, step: Step) -> bool:
     effect = analysis.effects[step.name]
     if step.code:
         program = step.code.program
-        values = [*program.tests, *program.fields.values()]
+        values = [*program.tests, *(program.fields.values() if analysis.lineage.tests_of(step.name) else ())]
         return bool(program.memory or program.reach is None or any("clock" in varies(value) for value in values))
     if step.role in ("dedupe", "call", "approval") or (effect.family == "database" and effect.effect != "none"):
         return True

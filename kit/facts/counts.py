@@ -194,7 +194,7 @@ class Counts:
             inputs = [edges for edges in inputs if edges[0].input < 2]
         if any(edge in flow.back for edge in flow.into[step.name]):
             return None
-        if len(inputs) < 2:
+        if len(inputs) < join.inputs:
             return Starved("unfed") if join.how == "choose" or not step.items.always_output else None
         for first, second in () if step.items.always_output and join.how != "choose" else combinations(inputs, 2):
             reasons = [self._never_both(one, other) for one, other in product(first, second)]

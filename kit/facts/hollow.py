@@ -168,6 +168,12 @@ def _fetches_one(analysis: Analysis, step: Step) -> bool:
     return step.failure.on_error == "stop" and not analysis.effects[step.name].may_be_empty
 
 
+def _changes_by_its_id(analysis: Analysis, step: Step, source: Step) -> bool:
+    """Whether a step changes the record whose id is in another's result."""
+    changes = analysis.effects[step.name].kind in ("update", "delete")
+    return changes and any(suggests("row_id", *read.path[-1:]) for read in _needed_reads(analysis, step, source))
+
+
 def _hollow(analysis: Analysis, source: Step, kind: Literal["error", "empty"]) -> Hollow | None:
     if not analysis.flow.later(source.name) & (analysis.writes | analysis.role("respond") | _needing_file(analysis)):
         return None
@@ -178,6 +184,10 @@ def _hollow(analysis: Analysis, source: Step, kind: Literal["error", "empty"]) -
     if source.role in ("split", "code"):
         candidates |= (ahead & analysis.having("read")).where(lambda step: _fetches_one(analysis, step))
     using = candidates.where(lambda step: not _is_refused(analysis, step) and _needs_result(analysis, step, source))
+    failing = using.where(
+        lambda step: kind == "empty" and step not in analysis.carrying_on and _changes_by_its_id(analysis, step, source)
+    )
+    using -= analysis.flow.none.union(analysis.flow.later(step.name) for step in failing)
     if user := harm.worst(analysis, using) or using.first:
         return Hollow(source, kind, user, (analysis.flow.set_of(passed) & analysis.flow.upstream[user.name]).last)
     if kind == "empty":
@@ -223,8 +233,7 @@ def _lacks_only_its_target(analysis: Analysis, hollow: Hollow) -> bool:
     needing = {name for name in user.items.computed if any(_needed_reads(analysis, user, hollow.source, name))}
     if needing and all(suggests("addressee", name) or name == "url" for name in needing):
         return True
-    reads = list(_needed_reads(analysis, user, hollow.source)) if kind in ("update", "delete") else []
-    return any(suggests("row_id", *read.path[-1:]) for read in reads)
+    return _changes_by_its_id(analysis, user, hollow.source)
 
 
 def is_slight(analysis: Analysis, hollow: Hollow) -> bool:

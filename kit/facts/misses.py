@@ -1,6 +1,7 @@
 """What a workflow means to do when a look-up finds nothing, and cannot, since no item goes on."""
 
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import Any
 
 from kit.facts import routes
@@ -82,16 +83,20 @@ def _may_hand_on_none(analysis: Analysis, step: Step) -> bool:
     return step.role in ("filter", "dedupe") or analysis.effects[step.name].may_be_empty
 
 
-def _last_to_drop(analysis: Analysis, step: Step) -> Step | None:
-    """The nearest step that may hand on no item, in the plain row that leads to another."""
+def _row_before(analysis: Analysis, step: Step) -> Iterator[Step]:
+    """The plain row of steps that leads to another, nearest first."""
     flow = analysis.flow
     while len(edges := flow.into[step.name]) == 1 and edges[0].kind == "main" and edges[0] not in flow.back:
         step = flow.workflow[edges[0].source]
-        if step.items.always_output or step.role in ("branch", "loop", "merge", "trigger"):
-            return None
-        if not step.disabled and _may_hand_on_none(analysis, step):
-            return step
-    return None
+        if step.role in ("branch", "loop", "merge", "trigger"):
+            return
+        yield step
+
+
+def _last_to_drop(analysis: Analysis, step: Step) -> Step | None:
+    """The nearest of them that may hand on no item, unless a nearer one is set up to give one."""
+    row = takewhile(lambda each: not each.items.always_output, _row_before(analysis, step))
+    return next((each for each in row if not each.disabled and _may_hand_on_none(analysis, each)), None)
 
 
 def uncounted_misses(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]:
@@ -181,13 +186,20 @@ def starving_searches(analysis: Analysis, join: Step) -> StepSet:
     return first and second and first | second
 
 
+def _may_list_nothing(analysis: Analysis, step: Step) -> bool:
+    """Whether a step lists the rows that meet some condition of its own, and hands on no item if none does."""
+    effect = analysis.effects[step.name]
+    lists = step in analysis.having("read") and effect.many and ends_with_no_match(step, effect)
+    return lists and not (step.operation.unfiltered or step.items.reads or is_bound_to_find(analysis, step))
+
+
 def starved_summaries(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
     """Each search in a row of reads, and the program that sums them up. With no match, the others are lost too."""
     flow, reads = analysis.flow, analysis.having("read")
     for summary in analysis.role("code").where(lambda step: step.code and step.code.program.count == "one"):
         named = flow.set_of(read.step for read in summary.items.reads if read.step in flow.place) & reads
-        search = _last_to_drop(analysis, summary) if len(named) > 1 else None
-        if search and search in reads and analysis.effects[search.name].many and not search.operation.unfiltered:
-            stands_alone = not search.items.reads and len(named & flow.upstream[search.name]) > 1
-            if stands_alone and not is_bound_to_find(analysis, search):
+        for search in _row_before(analysis, summary) if len(named) > 1 else ():
+            loses_others = len(named.without(search.name)) > 1 and named & flow.upstream[search.name]
+            if loses_others and _may_list_nothing(analysis, search):
                 yield search, summary
+                break

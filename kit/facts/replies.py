@@ -29,14 +29,14 @@ def is_coined_before(analysis: Analysis, step: Step, name: str) -> bool:
 def _may_fetch_file(analysis: Analysis, request: Step) -> bool:
     """A reply that is a file is added to the item. What is fetched may be one, unless a step reads it by name."""
     later = analysis.flow.later(request.name)
-    reads = [read for step in later for read in step.items.reads]
-    takes_file = any(slot.purpose == "file" for step in later for slot in step.items.slots)
-    if request.items.output.over_input or takes_file or any(read.binary for read in reads):
+    wanted = [(step, slot.value.value) for step in later for slot in step.items.slots if slot.purpose == "file"]
+    wanted += [(step, read) for step in later for read in step.items.reads if read.binary]
+    if request.items.output.over_input or any(request in analysis.lineage.makers(s.name, read) for s, read in wanted):
         return not (request.call and suggests("text_completion", request.call.path))
     posts = request in analysis.writes or request in analysis.models
     if posts or (request.call and suggests("api_address", request.call.host + request.call.path)):
         return False
-    return not any(read.step == request.name for read in reads)
+    return not any(read.step == request.name for step in later for read in step.items.reads)
 
 
 def _gives_receipt(analysis: Analysis, step: Step) -> bool:

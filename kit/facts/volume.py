@@ -5,13 +5,13 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from kit.base.words import quoted
+from kit.base.words import MONTH_SECONDS, quoted
 from kit.facts import calls
 from kit.facts.analysis import Analysis
 from kit.model import Trigger
 from kit.model.history import Measured
 
-MONTH_MINUTES = 30 * 24 * 60
+MONTH_MINUTES = MONTH_SECONDS // 60
 
 
 class Range(NamedTuple):

@@ -6,7 +6,6 @@ from itertools import pairwise, takewhile
 
 from cronsim import CronSim, CronSimError
 
-MONTH_SECONDS = 30 * 86400
 NEW_YEAR = datetime(2025, 1, 1)  # of any year with 365 days
 
 

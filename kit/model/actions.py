@@ -37,6 +37,7 @@ class Join(Struct, frozen=True, kw_only=True):
 
     how: Literal["append", "position", "fields", "all", "choose", "other"] = "append"
     on: tuple[tuple[str, str], ...] = ()  # the fields that must be equal, in the first input and the second
+    inputs: int = 2
     paired: bool = True  # items with a partner go on
     unpaired: tuple[int, ...] = ()  # the inputs whose items go on without a partner
     lone_passes: bool = False  # if one input is empty, the other goes on as it is

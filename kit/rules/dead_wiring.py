@@ -31,7 +31,8 @@ def _starved_hit(analysis: Analysis, join: Step, starved: Starved) -> Hit:
     cause = f"{quoted(starved.test.name)} sends the only item to just one" if starved.test else causes[starved.why]
     lost = flow.later(join.name).where(lambda step: analysis.items.counts.given(step.name).size == "none")
     work = (lost & analysis.writes or lost & analysis.role("respond") or lost & analysis.acting).first
-    text = f"{quoted(join.name)} needs items on both inputs, but {cause}. It hands on nothing"
+    inputs = "all its" if join.join and join.join.inputs > 2 else "both"
+    text = f"{quoted(join.name)} needs items on {inputs} inputs, but {cause}. It hands on nothing"
     text += f", so {quoted(work.name)} never runs, and the run ends as a success." if work else "."
     severity: Severity = "error" if lost & analysis.writes else "warning" if work else "note"
     path = flow.path(starved.test.name, join.name) if starved.test else ()

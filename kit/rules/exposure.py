@@ -229,7 +229,8 @@ def _excuse(analysis: Analysis, door: Step, step: Step, reach: StepSet) -> str:
     """Why little can come of an open webhook, if that is so. Nothing excuses the graver abuses, or a tool."""
     effect = analysis.effects[step.name]
     publishes = effect.kind == "send" and effect.family == "social"
-    if effect.kind == "bill" or effect.access or publishes or step in analysis.flow.unit[door.name]:
+    grants = effect.access and effect.family != "marketing"  # anyone may join a mailing list
+    if effect.kind == "bill" or grants or publishes or step in analysis.flow.unit[door.name]:
         return ""
     if effect.kind != "delete" and (hurdle := _hurdle(analysis, door.name, step)):
         return f"They would also need {hurdle}."

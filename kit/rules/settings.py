@@ -124,10 +124,10 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
     Switched-off settings are left alone. In the others, it finds:
 
     - **Expressions and code** that do not parse, read a field whose name the platform forbids, call the current item as
-      a function, use a name that nothing defines, or need Pyodide. Code that returns nothing to the steps after it.
-      Code that runs for each item, and returns a list or asks for all its input.
-    - **Blanks:** a required setting, an address, a key, a column's name, an update's match column, or the type of a
-      Notion property.
+      a function, use a name that nothing defines, or need Pyodide. Code that returns nothing to the steps after it, or
+      keeps data in `$workflow.staticData`. Code that runs for each item, and returns a list or asks for all its input.
+    - **Blanks:** a required setting, an address, a key, a column's name, an update's match column, a sheet's list of
+      columns, or the type of a Notion property.
     - **SQL** with a comma that ends a list, or with numbered parameters that are blank or lose their fixed values. One
       that falls back on an empty text is a note that rules out a plain go.
     - **Choices that the step's version lacks:** an operation, an output, a language, a comparison or a type of content.
@@ -238,7 +238,7 @@ def garbled(analysis: Analysis) -> Iterator[Hit]:
       an example as a schema, and a body on a GET that needs a POST.
     - **Values that are never used:** under a setting or an option that the step does not read, and a reply's body or a
       message's blocks that are not sent. The text of a mail that goes out as HTML. A step that gathers no field, and
-      Shopify's orders with no status.
+      Shopify's orders with no status. A query parameter that a later one replaces, and a body with no field.
     - **Routes:** a test `x != a or x == b`, two “does not contain” joined by “or”, a boolean held against a text, and
       Always Output Data on a branch.
 

@@ -32,6 +32,7 @@ dead-branch:
   - {name: the same test where both sides meet, nodes: {T: *hook, Gold: *is_gold, Again: *is_gold, Mail: *mail}, wiring: "T > Gold > Again > Mail; Gold:1 > Again"}
   - {name: one condition on two routes, fires: warning, says: same condition, nodes: {T: *hook, Sort: [switch, {dataType: string, value1: "={{ $json.body.plan }}", rules: {rules: [{value2: "Gold", output: 0}, {value2: "Gold", output: 1}]}}], Order: *order, Mail: *mail}, wiring: "T > Sort > Order; Sort:1 > Mail"}
   - {name: after an earlier test whose sides met again, fires: error, step: Join, nodes: {T: *hook, Has: *has_id, Fill: noOp, Big: *is_big, A: noOp, Join: *by_position, Mail: *mail}, wiring: "T > Has > Big > A > Join > Mail; Has:1 > Fill > Big; Big:1 > Join:1"}
+  - {name: a third input that nothing feeds, fires: error, says: all its inputs, nodes: {T: *hook, A: noOp, Join: [merge 3.2, {mode: combine, combineBy: combineByPosition, numberInputs: 3}], Mail: *mail}, wiring: "T > A > Join > Mail; T > Join:1"}
 miswired-loop:
   - {name: swapped, fires: error, says: never runs, nodes: {T: *daily, Rows: *rows, Loop: *loop, Mail: *mail, Tell: *slack}, wiring: "T > Rows > Loop > Mail > Loop; Loop:1 > Tell"}
   - {name: done leads back, fires: error, says: never ends, nodes: {T: *daily, Rows: *rows, Loop: *loop, Mail: *mail, Tell: *slack}, wiring: "T > Rows > Loop > Tell > Loop; Loop:1 > Mail > Loop"}
@@ -93,3 +94,7 @@ repeated-post:
   - {name: the rows are tested, nodes: {T: *daily, Rows: *sheet_rows, Open: *is_one, Mail: [gmail 2.1, *mail_settings, *route], Done: *sheet_done}}
   - {name: all sent before any is marked, fires: warning, says: none is marked, nodes: {T: *daily, Rows: &due_rows [googleSheets 4.5, {documentId: doc, sheetName: Jobs}], Due: *is_big, Mail: *mail, Done: *sheet_done}}
   - {name: marked one by one, nodes: {T: *daily, Rows: *due_rows, Due: *is_big, Loop: *loop, Mail: *mail, Done: *sheet_done}, wiring: 'T > Rows > Due > Loop; Loop:1 > Mail > Done > Loop'}
+  - {name: a time stamp remembers nothing, fires: warning, nodes: {T: *daily, Feed: [rssFeedRead 1.1, {url: "https://news.example.com/feed"}], Stamp: [code 2, {jsCode: "return items.map(i => ({json: {email: i.json.author, name: i.json.title, at: new Date()}}))"}], Mail: *mail}}
+
+empty-lookup-ends-run:
+  - {name: a read before one that always gives an item, fires: warning, says: sums up, nodes: {T: *daily, Sales: [postgres 2.5, {operation: executeQuery, query: "SELECT count(*) AS n FROM orders"}], Stock: [postgres 2.5, {operation: executeQuery, query: "SELECT count(*) AS n FROM parts"}], Late: [postgres 2.5, {operation: executeQuery, query: "SELECT id FROM orders WHERE late"}], Extra: [postgres 2.5, {operation: select, table: notes}, {alwaysOutputData: true}], Sum: [code 2, {jsCode: "return [{json: {a: $('Sales').first().json.n, b: $('Stock').first().json.n, c: $input.all()}}]"}], Send: [telegram 1.2, {chatId: "77", text: "={{ $json.a }}"}]}}

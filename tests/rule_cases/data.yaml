@@ -173,6 +173,7 @@ hollow-item-written:
   - {name: a deletion with no id that may fail, nodes: {T: *hook, Get: *get_or_not, Drop: [httpRequest 4.2, &drop_by_id {method: DELETE, url: "=https://till.example.com/v1/people/{{ $json.id }}"}, *carry_on]}}
   - {name: a deletion with no id, fires: note, nodes: {T: *hook, Get: *get_or_not, Drop: [httpRequest 4.2, *drop_by_id]}}
   - {name: an idle poll's empty item, fires: warning, step: Split, nodes: {T: *daily, List: *get, Split: [splitOut, {fieldToSplitOut: messages}, {alwaysOutputData: true}], One: [httpRequest 4.2, {url: "=https://till.example.com/v1/messages/{{ $json.id }}"}], Add: *insert}}
+  - {name: an update with no id fails first, fires: note, nodes: {T: *hook, Find: [postgres 2.5, *find_settings, {alwaysOutputData: true}], Put: *put, Mail: [gmail 2.1, {sendTo: owner@example.com, message: "={{ $('Find').item.json.name }}"}]}}
 
 text-becomes-command:
   - {name: a form into SQL, fires: error, step: Save, nodes: {T: *open_form, Save: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO asks VALUES ('{{ $json.Name }}')"}]}}

@@ -163,6 +163,11 @@ broken-setting:
   - {name: static data by its old name, fires: warning, nodes: {T: *daily, Run: [code 2, {jsCode: "const kept = getWorkflowStaticData('global'); return items"}]}}
   - {name: an empty parameter, fires: note, says: gets too few, nodes: {T: *hook, Save: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO a VALUES ($1, $2)", options: {queryReplacement: "={{ $json.body.id }},{{ $json.body.ownerId ?? '' }}"}}]}}
   - {name: an empty parameter that is kept, nodes: {T: *hook, Save: [postgres 2.4, {operation: executeQuery, query: "INSERT INTO a VALUES ($1, $2)", options: {queryReplacement: "={{ $json.body.id }},{{ $json.body.ownerId ?? '' }}"}}]}}
+  - {name: a sheet with no list of columns, fires: error, says: the editor adds, nodes: {T: *hook, Save: [googleSheets 4.5, {operation: append, documentId: doc, sheetName: Jobs, columns: {mappingMode: defineBelow, value: {id: "={{ $json.body.id }}", name: x}}}]}}
+  - {name: a sheet version that needs no list of columns, nodes: {T: *hook, Save: [googleSheets 4.2, {operation: append, documentId: doc, sheetName: Jobs, columns: {mappingMode: defineBelow, value: {id: "={{ $json.body.id }}", name: x}}}]}}
+  - {name: an upsert with no column to match, fires: warning, says: finds its row, nodes: {T: *hook, Save: [googleSheets 4.5, {operation: appendOrUpdate, documentId: doc, sheetName: Jobs, columns: {mappingMode: autoMapInputData, schema: []}}]}}
+  - {name: static data of the workflow object, fires: warning, says: Nothing is kept, nodes: {T: *daily, Run: [code 2, {jsCode: "const kept = $workflow.staticData || {}; return [{json: kept}]"}]}}
+  - {name: two methods in one text, fires: warning, says: none of its choices, nodes: {T: [webhook 2, {httpMethod: "GET,POST", path: in}], Tell: *slack}}
 
 garbled-value:
   - {name: the first item in a loop over all, fires: warning, says: always the first, nodes: {T: *daily, Do: [code 2, {jsCode: "let t = ''; for (const i of $input.all()) t += $json.name; return [{json: {t}}]"}], Keep: *insert}}
@@ -286,6 +291,10 @@ garbled-value:
   - {name: null among parameters with commas, fires: warning, says: the word “null”, nodes: {T: *hook, Save: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO a VALUES ($1, $2)", options: {queryReplacement: "={{ $json.body.id }},{{ $json.body.ownerId || null }}"}}]}}
   - {name: the word null is reckoned with, nodes: {T: *hook, Save: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO a VALUES ($1, NULLIF($2, 'null'))", options: {queryReplacement: "={{ $json.body.id }},{{ $json.body.ownerId || null }}"}}]}}
   - {name: null in a list of parameters, nodes: {T: *hook, Save: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO a VALUES ($1, $2)", options: {queryReplacement: "={{ [$json.body.id, $json.body.ownerId || null] }}"}}]}}
+  - {name: one query parameter twice, fires: warning, says: only the last, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://till.example.com/v1/totals", sendQuery: true, queryParameters: {parameters: [{name: field, value: a}, {name: field, value: b}]}}]}}
+  - {name: a version that sends both, nodes: {T: *daily, Get: [httpRequest 4.3, {url: "https://till.example.com/v1/totals", sendQuery: true, queryParameters: {parameters: [{name: field, value: a}, {name: field, value: b}]}}]}}
+  - {name: a body with one blank field, fires: warning, says: no field in it, nodes: {T: *daily, Tell: [httpRequest 4.2, {method: POST, url: "https://chat.example.com/v1/posts", sendBody: true, bodyParameters: {parameters: [{}]}}]}}
+  - {name: a blank body where the address says all, nodes: {T: *hook, Tell: [httpRequest 4.2, {method: POST, url: "=https://chat.example.com/v1/posts/{{ $json.body.id }}/pin", sendBody: true, bodyParameters: {parameters: [{}]}}]}}
 
 wrong-date:
   - {name: only on a past day, fires: note, says: fixed day, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $now.toFormat('dd/MM/yyyy') }}", rightValue: 03/05/2025, operator: *text_equals}]}}], Pay: *charge}}

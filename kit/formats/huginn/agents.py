@@ -5,9 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from kit.base.words import MONTH_SECONDS
 from kit.formats import flaws
 from kit.formats.base import canonical, digest, mapping, number
-from kit.formats.cron import MONTH_SECONDS, cron_rate
+from kit.formats.cron import cron_rate
 from kit.formats.forms import choices, first, flag, model_use, whole
 from kit.formats.huginn import liquid
 from kit.formats.huginn.liquid import TEMPLATES

@@ -3,11 +3,10 @@
 from typing import Any
 
 from kit.base import documents
-from kit.base.words import UNIT_SECONDS, names, split
+from kit.base.words import MONTH_SECONDS, UNIT_SECONDS, names, split
 from kit.errors import InputError
 from kit.formats import flaws
 from kit.formats.base import Found, called_by, canonical, dig, each_of, mapping, moment, number, objects, options
-from kit.formats.cron import MONTH_SECONDS
 from kit.formats.file import File
 from kit.formats.forms import flag
 from kit.formats.labels import label

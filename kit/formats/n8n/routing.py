@@ -161,7 +161,8 @@ def _join(settings: Settings, version: float) -> Join:
             return Join(how="all")
         case "combineByPosition" | "mergeByPosition" | "mergeByIndex":
             outer = dig(settings, "options", "includeUnpaired") or settings.get("join") == "outer"
-            return Join(how="position", unpaired=(0, 1) if outer else (), lone_passes=2 <= version < 3)
+            inputs = int(number(settings.get("numberInputs")) or 2)
+            return Join(how="position", inputs=inputs, unpaired=(0, 1) if outer else (), lone_passes=2 <= version < 3)
         case "chooseBranch" | "passThrough" | "wait":
             empty = settings.get("output") == "empty" or mode == "wait"
             chosen = 2 if settings.get("output") == "input2" else int(number(settings.get("useDataOfInput"), 1) or 1)

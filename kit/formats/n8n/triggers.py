@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, Literal
 
-from kit.base.words import UNIT_SECONDS
+from kit.base.words import MONTH_SECONDS, UNIT_SECONDS
 from kit.formats.base import dig, number, objects
-from kit.formats.cron import MONTH_SECONDS, cron_rate
+from kit.formats.cron import cron_rate
 from kit.formats.n8n.catalogue import Entry, node_types
 from kit.formats.n8n.expressions import fixed
 from kit.formats.n8n.node import Node

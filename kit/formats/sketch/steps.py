@@ -4,10 +4,10 @@ from typing import Any
 
 import msgspec
 
-from kit.base.words import quoted
+from kit.base.words import MONTH_SECONDS, quoted
 from kit.errors import InputError
 from kit.formats.base import canonical
-from kit.formats.cron import MONTH_SECONDS, cron_rate
+from kit.formats.cron import cron_rate
 from kit.formats.shape import Shape
 from kit.formats.sketch import values
 from kit.formats.sketch.schema import StepSpec, TriggerSpec

@@ -6,10 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from kit.base.words import UNIT_SECONDS, split
+from kit.base.words import MONTH_SECONDS, UNIT_SECONDS, split
 from kit.formats import flaws
 from kit.formats.base import canonical, dig, digest, mapping, objects, span
-from kit.formats.cron import MONTH_SECONDS
 from kit.formats.flaws import values
 from kit.formats.forms import choices, first, flag, model_use, whole
 from kit.formats.labels import label, title

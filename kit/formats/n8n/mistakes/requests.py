@@ -6,7 +6,7 @@ from ipaddress import ip_address
 
 from msgspec.structs import replace
 
-from kit.formats.base import dig
+from kit.formats.base import dig, objects
 from kit.formats.flaws import pages
 from kit.formats.flaws.search import rare
 from kit.formats.flaws.secrets import secrets_in
@@ -88,6 +88,19 @@ def _refused(node: Node, call: Call) -> Iterator[Flaw]:
             yield flaw_in(known.mistake, "", "url")
 
 
+def _repeats_parameter(node: Node, shown: Settings) -> bool:
+    """Before version 4.3, a later query parameter replaces an earlier one of its name."""
+    rows = objects(dig(shown, "queryParameters", "parameters")) if node.version < 4.3 else []
+    sent = {(str(row["name"]), str(row.get("value"))) for row in rows if row.get("name")}
+    return len(dict(sent)) < len(sent)
+
+
+def _sends_blank_body(call: Call, shown: Settings) -> bool:
+    """The editor starts a body with one blank field. A request that says all in its address needs no other."""
+    is_blank = dig(shown, "bodyParameters", "parameters") == [{}] and "queryParameters" not in shown
+    return is_blank and call.method == "POST" and "?" not in call.path and "/{}" not in call.path
+
+
 def in_request(node: Node, call: Call, shown: Settings) -> Iterator[Flaw]:
     if node.version >= 3:
         yield from _unsent(node, call, shown) if len(shown) < len(node.given) else ()
@@ -96,6 +109,10 @@ def in_request(node: Node, call: Call, shown: Settings) -> Iterator[Flaw]:
         yield flaw("get_body", ("method",), shown)
     if "bodyParameters" in shown and node.version >= 3 and OPENS_JSON.search(node.text):
         yield from _json_as_text(node, call, shown)
+    if "queryParameters" in shown and _repeats_parameter(node, shown):
+        yield flaw("repeated_parameter", ("queryParameters",), shown)
+    if "bodyParameters" in shown and _sends_blank_body(call, shown):
+        yield flaw_in("empty_body", "a body", "bodyParameters")
     if not WEB_ADDRESS.match(url := str(shown.get("url", ""))):
         yield flaw("no_url", ("url",), shown)
     elif url.startswith(("http://", "=http://")) and _is_public(call.host) and _signs_in(node, call, shown):

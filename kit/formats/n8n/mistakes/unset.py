@@ -54,18 +54,27 @@ def _zeros(mapped: Settings) -> int:
     return sum(type(value) is int and value == 0 for value in mapped.values())
 
 
+def _needs_schema(node: Node, by_hand: bool) -> bool:
+    """From version 4.4, Google Sheets holds the columns that it was last shown against those of the sheet."""
+    checks = {"append": by_hand, "appendOrUpdate": True}.get(str(node.settings.get("operation")), False)
+    return checks and node.kind == "googleSheets" and node.version >= 4.4
+
+
 def _in_columns(node: Node, columns: Settings) -> Iterator[Flaw]:
-    if columns.get("mappingMode") != "defineBelow" or node.kind not in node_types().need_columns:
+    if "mappingMode" not in columns or node.kind not in node_types().need_columns:
         return
     mapped, keys = mapping(columns.get("value")), columns.get("matchingColumns")
-    if not mapped:
+    by_hand, operation = columns["mappingMode"] == "defineBelow", node.settings.get("operation")
+    if by_hand and not mapped:
         yield flaw("no_columns", ("columns",), node.given)
-    elif node.settings.get("operation") in UPDATES and _zeros(mapped) >= MANY_ZEROS:
+    elif by_hand and operation in UPDATES and _zeros(mapped) >= MANY_ZEROS:
         yield flaw("zeroed", ("columns",), node.given)
-    elif node.settings.get("operation") == "update" and isinstance(keys, list):
-        if not keys:
-            yield flaw("no_match_value", ("columns",), node.given)
-        elif all(name in keys for name in mapped):
+    elif operation in UPDATES and not keys:
+        yield flaw("no_match_value", ("columns",), node.given)
+    elif "schema" not in columns and _needs_schema(node, by_hand):
+        yield flaw("no_sheet_schema", ("columns",), node.given)
+    elif by_hand and operation == "update" and isinstance(keys, list):
+        if all(name in keys for name in mapped):
             yield flaw("no_change", ("columns",), node.given)
         elif any(mapped.get(str(key)) in BLANK for key in keys):
             yield flaw("no_match_value", ("columns",), node.given)
