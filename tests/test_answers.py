@@ -94,7 +94,7 @@ def test_an_answer_is_read_as_it_was_meant(key, text, value):
     assert typed_in(tuple(key.split(".")), text) == value
 
 
-@pytest.mark.parametrize("text", ["€5", "1,2,3", "many", "nan", "5 apples"])
+@pytest.mark.parametrize("text", ["€5", "1,2,3", "many", "nan", "5 apples", "5%"])
 def test_a_doubtful_number_is_refused(text):
     with pytest.raises(InputError):
         typed_in(("prices", "hourly_rate"), text)

@@ -63,6 +63,12 @@ def test_nobody_is_told_to_retry_an_agent_whose_tool_may_have_written():
     assert "retry" not in advice and "Do not start again: that repeats “Tweet”" in advice
 
 
+def test_a_branch_that_may_not_have_run_is_checked_before_a_new_start():
+    beside = "[{id: Big, if: total > 100, then: [{id: Add, does: create}]}]"
+    design = f"steps:\n- parallel:\n  - [{{id: Look, does: read, on_error: drop}}]\n  - {beside}"
+    assert "check whether another branch got to “Add”" in stop(design, "Look").next_action
+
+
 def test_a_run_that_went_on_is_not_started_again():
     design = "steps:\n- parallel:\n  - [{id: Look, does: read, on_error: drop}]\n  - [{id: Add, does: create}]"
     assert "Do not start again: that repeats “Add”" in stop(design, "Look").next_action

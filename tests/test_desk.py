@@ -7,7 +7,7 @@ from forms import control, press, said
 from kit import records
 from kit.knowledge import EXAMPLES
 from kit.review import UNREHEARSED, Review
-from kit.views import answer_controls, panels, report, verdict
+from kit.views import answer_controls, drafts, panels, report, verdict
 from kit.views import records as record_views
 from kit.views.desk import Desk
 from kit.views.panels import Panel, picker
@@ -133,6 +133,21 @@ def test_unsaved_answers_outlast_their_kernel_until_they_are_saved_or_discarded(
     desk.change("owner", "Cy")
     press(Panel(desk, verdict.cards, answer_controls.answer_controls, saves=True), "Discard")
     assert not restarted().desk.dirty
+
+
+def test_a_notebook_comes_back_to_its_workflow_and_marks_only_that_one_unsaved(exports, monkeypatch):
+    for module in (panels, drafts):
+        monkeypatch.setattr(module, "get_ipython", lambda: True)
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(exports.parent / "jupyter"))
+    monkeypatch.setenv("JPY_SESSION_NAME", str(exports.parent / "review.ipynb"))
+    picker(desk := Desk(exports))
+    desk.choose("Weekly stock digest")
+    desk.change("owner", "Bo")
+    panels._picked.clear()
+    top = picker(Desk(exports))
+    assert top.desk.review.workflow.title == "Weekly stock digest" and "with unsaved answers" in top.html
+    top.desk.choose("Order fulfilment")
+    assert "with unsaved answers" not in top.html
 
 
 def test_an_outside_edit_keeps_a_typed_reason_and_moves_it_to_no_other_finding(exports):

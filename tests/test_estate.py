@@ -12,8 +12,8 @@ from kit.estate.names import report_names
 from kit.formats import Loaded
 from kit.inputs import prepare
 from kit.knowledge import EXAMPLES
+from kit.views import effects, estate_cost, estate_tables
 from kit.views import estate as estate_views
-from kit.views import estate_cost, estate_tables
 
 (DIGEST,) = workflows("weekly_digest.json")
 
@@ -89,3 +89,13 @@ def test_report_names_are_distinct_and_plain(identities):
 
 def test_a_report_keeps_its_name_when_a_namesake_arrives():
     assert report_names([DIGEST]) == report_names([replace(DIGEST, id="other"), DIGEST])[1:]
+
+
+def test_what_a_sub_workflow_hides_shows_in_the_heading_and_on_its_callers_diagram():
+    script = node("Script", "executeCommand", command="./nightly")
+    child = export([node("In", "executeWorkflowTrigger"), script], name="Child", id="c")
+    parent = export([node("Daily", "scheduleTrigger"), node("Call", "executeWorkflow", workflowId="c")], name="Parent")
+    both = estate(parent, child)
+    assert "that they call: not reviewed 1" in estate_views.heading(estate_views.Agenda(both))
+    assert "The numbers are those of the findings" in effects.diagram_section(both.processes[0].entry)
+    assert estate_tables.workflows(both).conditions.tolist() == [1, 2]

@@ -196,7 +196,7 @@ def test_what_is_half_typed_outlasts_another_process_and_a_reload_until_it_is_ha
         assert shown(screen, "Owner", "Due", "Decided by") == ["Bo", date(2027, 2, 15), "Ann, Cy"]
     own_conditions(screen, "Di")
     press(screen, "Sign:")
-    assert "Bo, 2027-02-15" in screen.minutes() and "Bo" not in next(kept_typing.iterdir()).read_text()
+    assert "Bo, <time>2027-02-15" in screen.minutes() and "Bo" not in next(kept_typing.iterdir()).read_text()
     assert Meeting(Desk(exports, as_of=date(2027, 1, 2))).signers == ""
 
 
@@ -255,6 +255,28 @@ def test_signing_changes_only_the_status_the_names_and_the_commitments(exports, 
     press(meeting, "Sign:")
     changed = [new.strip() for old, new in zip(before, record.path.read_text().splitlines(), strict=True) if old != new]
     assert {line.split("  #")[0] for line in changed} == {"status: accepted", "decision-makers: [Ann, Cy]", "owner: Bo"}
+
+
+def test_naming_a_workflows_owner_keeps_the_owners_typed_for_its_conditions(exports):
+    meeting = opened(exports, ORDERS, "Sign")
+    fill(meeting, Owner="Bo", Decided_by="Ann")
+    meeting.page.tab.value = "Questions"
+    fill(meeting, Who_owns="Operations")
+    meeting.page.tab.value = "Sign"
+    press(meeting, "Sign:")
+    (record,) = records.read().records
+    assert {condition.owner for condition in record.conditions.values()} == {"Bo", "Operations"}
+
+
+def test_an_overruled_hold_is_not_harmless(exports):
+    ruling = "{may_run: go, belongs: stay, reason: watched, owner: Ann, expires: 2027-06-01}"
+    (exports / "review.yaml").write_text(f"defaults:\n  overrule: {ruling}\n")
+    (exports / "weekly_digest.json").unlink()
+    orders = exports / "order_flow.json"
+    orders.write_text(orders.read_text().replace("api.stripe.com/v1/charges", "depot.example.com/v1/notes"))
+    meeting = opened(exports, ORDERS)
+    assert verdicts(meeting) == ["Go", "Stay"] and "Do not run it" not in meeting.side.value
+    assert not meeting.business.groups["Harmless"] and "overruled" in meeting.minutes()
 
 
 def test_a_process_is_signed_whole_with_its_sub_workflows_conditions(exports, wfkit):

@@ -610,6 +610,14 @@ def test_a_plan_has_the_whole_contract_and_its_diagram_keeps_every_branch(projec
     assert '{{"Paid?"}}' in text and "The diagram leaves out" in text
 
 
+def test_a_records_diagram_has_each_step_at_fault(project):
+    tidy = node("Tidy", "set", 3.4, assignments={"assignments": [{"name": "id", "value": "={{ $json.id }}"}]})
+    save = node("Save", "httpRequest", 4.2, method="PUT", url="=https://depot.example.com/{{ $json.id }}")
+    project.save(export([node("In", "webhook", 2, httpMethod="POST", authentication="headerAuth"), tidy, save]))
+    project.record()
+    assert '["Tidy"]' in project.path(1).read_text("utf-8")
+
+
 def test_lessons_come_up_for_the_same_platform_or_service(project):
     project.folder.mkdir(parents=True)
     (project.folder / "lessons.md").write_text(

@@ -121,6 +121,17 @@ def test_findings_are_numbered_on_the_diagram():
     assert f"3 tries {', '.join(map(str, at_the_charge))} " in drawn_text(effects.diagram_section(review))
 
 
+@pytest.mark.parametrize("direction", ["LR", "TB"])
+def test_each_label_stays_beside_its_arrow_in_a_diagram_of_separate_parts(direction):
+    links = ((0, 1, 40), (2, 1, 40), (3, 4, 40))
+    layout = diagram._layout(((60, 30),) * 5, links, direction)
+    along = 0 if direction == "LR" else 1
+    for (source, target, _), (_, _, label) in zip(links, layout.curves, strict=True):
+        near, far = sorted(layout.centres[end][along] for end in (source, target))
+        assert near + 15 < label[along] < far - 15
+    assert max(y for _, y in layout.centres[3:]) < min(y for _, y in layout.centres[:3])
+
+
 def test_a_large_diagram_leaves_out_minor_steps_and_says_so():
     shapes = [node(f"Shape {n}", "set", 3, mode="manual") for n in range(30)]
     nodes = [node("Hook", "webhook", 2), *shapes, node("Mail", "gmail", 2, sendTo="={{ $json.to }}")]

@@ -70,6 +70,11 @@ def _without_currency(text: str, currency: str) -> str:
     return text.upper().replace(currency, "")
 
 
+def _is_share(shape: inspect.IntType | inspect.FloatType) -> bool:
+    """Whether an answer is a part of a whole, or a rate of growth. No count or price has so low a bound."""
+    return isinstance(shape, inspect.FloatType) and shape.le is not None and shape.le <= 10
+
+
 def typed_in(key: Key, text: str, currency: str = "USD", decimal_comma: bool = False) -> Any:
     """The value to store for some typed text. Nothing, or "unknown", withdraws the answer."""
     text, shape = " ".join(text.split()), shape_of(key)
@@ -77,6 +82,8 @@ def typed_in(key: Key, text: str, currency: str = "USD", decimal_comma: bool = F
         return None
     if not isinstance(shape, inspect.IntType | inspect.FloatType):
         return text
+    if "%" in text and not _is_share(shape):
+        raise InputError(f"{text!r} is a share, and this takes a plain number.")
     if key[0] == "prices":
         text = _without_currency(text, "USD" if "usd_per" in key else currency.upper())
     return number(text, SECONDS if "seconds" in key[-1] else SCALES, decimal_comma)

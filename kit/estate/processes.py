@@ -37,8 +37,12 @@ class Process(Struct, frozen=True, dict=True, eq=False):
 
     @property
     def is_harmless(self) -> bool:
-        """Whether all of it may run and stay, and none of it bills, deletes or lets a model write to outsiders."""
-        if any((m.verdict.final_may_run, m.verdict.final_belongs) != ("go", "stay") for m in self.members):
+        """Whether all of it may run and stay, and none of it bills, deletes or lets a model write to outsiders.
+
+        That must be so by the kit's verdict and by the meeting's: an overruled fault is still there.
+        """
+        verdicts = [member.verdict for member in self.members]
+        if any({v.may_run, v.final_may_run} != {"go"} or {v.belongs, v.final_belongs} != {"stay"} for v in verdicts):
             return False
         kinds = {member.analysis.effects[step.name].kind for member, step in self.writes}
         uses_model = any(step.model for member in self.members for step in member.analysis.flow.live)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
 
@@ -12,9 +12,11 @@ from kit.model import Effect, Workflow
 if TYPE_CHECKING:
     from kit.facts.analysis import Analysis
 
+T = TypeVar("T")
 
-def flood(sources: Iterable["Analysis"], onward: Callable[["Analysis"], Iterable["Analysis"]]) -> list["Analysis"]:
-    """Some workflows and all that they lead to, each once, nearest first."""
+
+def flood(sources: Iterable[T], onward: Callable[[T], Iterable[T]]) -> list[T]:
+    """Some things, such as workflows, and all that they lead to, each once, nearest first."""
     seen = dict.fromkeys(sources)
     pending = deque(seen)
     while pending:

@@ -44,7 +44,7 @@ def _taking_up(analysis: Analysis, step: Step, handled: Handling, resumable: boo
     return ""
 
 
-def _if_started_again(analysis: Analysis, step: Step, repeats: StepSet, own: StepSet) -> str:
+def _if_started_again(analysis: Analysis, step: Step, repeats: StepSet, own: StepSet, done: StepSet) -> str:
     """What a new start does. Nobody need press a button for a schedule to make one."""
     freed = analysis.flow.none.union(freed_by(analysis, each) for each in handling(analysis, step).route)
     guard = (analysis.flow.dominators[step.name] & _claiming(analysis) - freed).first
@@ -54,6 +54,9 @@ def _if_started_again(analysis: Analysis, step: Step, repeats: StepSet, own: Ste
         repeated = f"can repeat {names(again.names, most=2)} for whatever it fetches again"
         return f"The next scheduled run {repeated}, so {analysis.engine.pause_how} until this is settled."
     again = repeats | own.without(step.name)
+    likely = (done | own).union(analysis.flow.certain[start] for start in analysis.flow.starts)
+    if again and not (again & likely or analysis.items.may_be_several(step.name)):
+        return f"Before you start again, check whether another branch got to {names(again.names, 'or', 2)}."
     return f"Do not start again: that repeats {names(again.names, most=2)}." if again else ""
 
 
@@ -88,4 +91,5 @@ def next_action(
         action = f"remove this item's claim if it was recorded, then {action}"
     elif risky:
         action = f"check what {names(tools.names, most=2) if tools else 'this step'} got done, then {action}"
-    return f"{sentence(action)} {_if_started_again(analysis, step, repeats, own)}".strip()
+    restart = _if_started_again(analysis, step, repeats, own, earlier if made is None else made)
+    return f"{sentence(action)} {restart}".strip()

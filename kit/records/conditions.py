@@ -17,8 +17,17 @@ class OpenCondition(Struct, frozen=True, kw_only=True):
 
     review: Review
     findings: tuple[Finding, ...]  # worst first
-    owner: str
-    due: date | None  # None until a record lists it
+    promised: Commitment  # what a record lists for it
+
+    @property
+    def owner(self) -> str:
+        """Until a record names another, the workflow's own."""
+        usual = self.review.analysis.answers.owner
+        return self.promised.owner or (str(usual) if names_somebody(usual) else "")
+
+    @property
+    def due(self) -> date | None:
+        return self.promised.due
 
     @property
     def rule(self) -> str:
@@ -43,15 +52,10 @@ def open_conditions(review: Review, records: Sequence[Record]) -> list[OpenCondi
         if finding.is_condition:
             by_rule[finding.rule].append(finding)
     promised = {rule: commitment for record in records for rule, commitment in record.conditions.items()}
-    answers = review.analysis.answers
-    owner = str(answers.owner) if names_somebody(answers.owner) else ""
-    conditions = []
-    for rule, found in by_rule.items():
-        commitment = promised.get(rule, Commitment())
-        conditions.append(
-            OpenCondition(review=review, findings=tuple(found), owner=commitment.owner or owner, due=commitment.due)
-        )
-    return conditions
+    return [
+        OpenCondition(review=review, findings=tuple(found), promised=promised.get(rule, Commitment()))
+        for rule, found in by_rule.items()
+    ]
 
 
 def commitments(review: Review, earlier: Sequence[Record]) -> dict[str, Commitment]:

@@ -213,7 +213,7 @@ def document(review: Review, number: int, folder: Path, earlier: Sequence[Record
     promised = commitments(review, earlier)
     stamp = _stamp(review, number, earlier, promised)
     rule = verdict.overrule
-    diagram, left_out = mermaid(analysis)
+    diagram, left_out = mermaid(analysis, {each.step or "" for each in verdict.conditions})
     in_estate, settled = story.line(analysis), story.is_settled(analysis)
     selection = None if settled else review.selection  # the estate's decision leaves it nothing to choose
     deployment = selection.deployment if selection and stamp.belongs not in ("back to manual", "retire") else None

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Container
 
 from kit.base.words import count
 from kit.facts.analysis import Analysis
@@ -80,13 +81,14 @@ def _rank(analysis: Analysis, step: Step) -> int:
     return READS if effect != "none" and analysis.flow.host(step.name) == step.name else INTERNAL
 
 
-def _drawn(analysis: Analysis) -> dict[str, str]:
+def _drawn(analysis: Analysis, at_fault: Container[str]) -> dict[str, str]:
     """The steps that get a box, in run order, each with its id.
 
     None is drawn without the branches before it, or steps that exclude each other would seem to run side by side.
     """
     flow = analysis.flow
     ranks = {step.name: rank for step in flow.live if (rank := _rank(analysis, step)) < INTERNAL}
+    ranks |= {step.name: min(_rank(analysis, step), WRITES) for step in flow.live if step.name in at_fault}
     branches = flow.where(lambda step: step.routes)
     chosen = flow.none
     for name in sorted(ranks, key=ranks.__getitem__):
@@ -124,9 +126,9 @@ def _left_out(analysis: Analysis, ids: dict[str, str]) -> str:
     return f"The diagram leaves out {count(hidden, 'step')}{among}." if hidden else ""
 
 
-def mermaid(analysis: Analysis) -> tuple[Raw, str]:
+def mermaid(analysis: Analysis, at_fault: Container[str]) -> tuple[Raw, str]:
     """A diagram of the steps that matter most, and a sentence on those left out."""
-    if len(ids := _drawn(analysis)) < 2:
+    if len(ids := _drawn(analysis, at_fault)) < 2:
         return Raw(), ""
     arrows, depth = _arrows(analysis, ids)
     across = depth <= MOST_ACROSS

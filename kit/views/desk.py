@@ -95,6 +95,11 @@ class Desk:
     def dirty(self) -> bool:
         return bool(self.session.unsaved)
 
+    @property
+    def has_own_edits(self) -> bool:
+        """Whether some of the unsaved answers bear on the chosen workflow."""
+        return any(each is None or each is self.review.workflow for each, _ in self.session.unsaved_edits)
+
     def _position(self, wanted: str | int | None) -> int:
         if isinstance(wanted, int) and 0 <= wanted < len(self.choices):
             return wanted

@@ -3,15 +3,18 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import chain
+from typing import Any
 
 from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
 
 from kit.facts.analysis import Analysis
+from kit.facts.library import flood
 from kit.model import BODY, Edge, Step
 from kit.model.expr import UNKNOWN, walk
 from kit.views import figures, html
@@ -20,7 +23,7 @@ MOST_STEPS, MOST_LINKS = 200, 600
 ROOMY = 20  # steps; a diagram of more leaves out the minor ones
 KEPT = 1024  # boxes, edges or texts; after an answer, most are drawn just as before
 PAGE_POINTS = 675  # the report's width
-FONT, LINE, MARGIN = 9, 11.5, 11  # points
+FONT, LINE, MARGIN, GAP = 9, 11.5, 11, 14  # points
 WRAP, WIDE_WRAP = 18, 34  # characters
 # Fill and outline. Each box also names its effect in words, so that nothing rests on colour alone.
 COLOURS = {
@@ -41,6 +44,7 @@ RESHAPING = ("action", "code", "transform", "split", "aggregate", "merge")  # th
 Point = tuple[float, float]
 Curve = tuple[tuple[Point, ...], Point, Point | None]  # an edge's spline, its arrow's tip, and the place of its label
 Link = tuple[int, int, str, str]  # the places of two boxes, the kind of edge, and its label
+Spaced = tuple[tuple[int, int, float], ...]  # for each link, the places of its boxes and the width of its label
 
 
 class Flag(Struct, frozen=True):
@@ -92,33 +96,58 @@ def _size(box: Box) -> Point:
     return max(widest * FONT * 0.6 + 14, 62), (len(box.lines) + bool(box.caption)) * LINE + 9
 
 
-def _point(text: str) -> Point:
-    x, y = text.split(",")[-2:]
-    return float(x), float(y)
+def _parts(boxes: int, links: Spaced) -> Iterator[list[int]]:
+    """The groups of boxes that no arrow joins."""
+    neighbours = defaultdict(list)
+    for source, target, _ in links:
+        neighbours[source].append(target)
+        neighbours[target].append(source)
+    placed = set[int]()
+    for box in range(boxes):
+        if box not in placed:
+            part = flood([box], neighbours.__getitem__)
+            placed.update(part)
+            yield sorted(part)
 
 
-@lru_cache(maxsize=16)
-def _layout(sizes: tuple[Point, ...], links: tuple[tuple[int, int, float], ...], direction: str) -> Layout:
-    """Graphviz is given sizes only, never a user's text."""
+def _graph(sizes: tuple[Point, ...], links: Spaced, part: list[int], direction: str) -> Any:
+    """One part, laid out. Graphviz is given sizes only, never a user's text."""
     import pygraphviz
 
     graph = pygraphviz.AGraph(directed=True, strict=False, rankdir=direction, nodesep=0.2, ranksep=0.22, nslimit=5)
-    graph.graph_attr.update(pack=14, packmode="array_il1")  # separate parts go one below another
     graph.node_attr.update(shape="box", fixedsize="true", label="")
     graph.edge_attr.update(arrowsize=0.55, fontsize=7)
-    for index, (width, height) in enumerate(sizes):
-        graph.add_node(index, width=width / 72, height=height / 72)
+    for index in part:
+        graph.add_node(index, width=sizes[index][0] / 72, height=sizes[index][1] / 72)
     for index, (source, target, room) in enumerate(links):
         spacer = f'<<TABLE BORDER="0" FIXEDSIZE="TRUE" WIDTH="{room:.0f}" HEIGHT="10"><TR><TD></TD></TR></TABLE>>'
-        graph.add_edge(source, target, key=str(index), **({"label": spacer} if room else {}))
+        if source in part:
+            graph.add_edge(source, target, key=str(index), **({"label": spacer} if room else {}))
     graph.layout("dot")
-    curves = []
-    for index, (source, target, room) in enumerate(links):
-        drawn = graph.get_edge(source, target, key=str(index)).attr
-        tip, *spline = map(_point, drawn["pos"].replace("\\\n", "").split(";")[0].split())
-        curves.append((tuple(spline), tip, _point(drawn["lp"]) if room else None))
-    centres = [_point(graph.get_node(index).attr["pos"]) for index in range(len(sizes))]
-    return Layout(_point(graph.graph_attr["bb"]), centres, curves)
+    return graph
+
+
+def _point(text: str, lift: float = 0) -> Point:
+    x, y = text.split(",")[-2:]
+    return float(x), float(y) + lift
+
+
+def _curve(edge: Any, lift: float) -> Curve:
+    tip, *spline = (_point(each, lift) for each in edge.attr["pos"].replace("\\\n", "").split(";")[0].split())
+    return tuple(spline), tip, _point(edge.attr["lp"], lift) if edge.attr.get("lp") else None
+
+
+@lru_cache(maxsize=16)
+def _layout(sizes: tuple[Point, ...], links: Spaced, direction: str) -> Layout:
+    """Separate parts go one below another. Graphviz can pack them, but then misplaces the labels of their edges."""
+    centres, curves, width, lift = dict[int, Point](), dict[int, Curve](), 0.0, 0.0
+    for part in reversed(list(_parts(len(sizes), links))):
+        graph = _graph(sizes, links, part, direction)
+        centres |= {int(node): _point(node.attr["pos"], lift) for node in graph.nodes()}
+        curves |= {int(edge.name): _curve(edge, lift) for edge in graph.edges()}
+        right, top = _point(graph.graph_attr["bb"], lift)
+        width, lift = max(width, right), top + GAP
+    return Layout((width, lift - GAP), [centres[n] for n in range(len(sizes))], [curves[n] for n in range(len(links))])
 
 
 @lru_cache(maxsize=KEPT)

@@ -148,9 +148,9 @@ def stops_section(review: Review, most: int | None = MOST_STOPS) -> Markup:
 def diagram_section(review: Review) -> Markup:
     """The workflow, with the numbers of the verdict's conditions on their steps."""
     numbered, flags = numbers(review), dict[str, Flag]()
-    for finding in review.findings:
-        if finding.step and (number := numbered.get(finding.key)):
+    for finding in sorted(review.verdict.conditions, key=lambda each: numbered[each.key]):
+        if finding.step:
             earlier = flags.get(finding.step, Flag((), TONES.get(finding.severity, "warn")))
-            flags[finding.step] = Flag((*earlier.numbers, number), earlier.tone)
+            flags[finding.step] = Flag((*earlier.numbers, numbered[finding.key]), earlier.tone)
     kinds = {edge.kind for edge in review.workflow.edges}
     return render("effects.wiring", diagram(review.analysis, flags=flags), kinds, bool(flags))

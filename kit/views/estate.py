@@ -60,15 +60,24 @@ def _diagram(estate: Estate, links: Sequence[Link], description: str) -> Markup:
     ends = dict.fromkeys(end for link in shown for end in (link.source, link.target))
     place = {analysis: number for number, analysis in enumerate(ends)}
     verdicts = {analysis: estate.review_of[analysis].verdict.final_may_run for analysis in ends}
-    boxes = tuple(diagram.box(a.workflow.title, v, TONES.get(v, "unknown")) for a, v in verdicts.items())
+    boxes = tuple(diagram.box(estate.label[a], v, TONES.get(v, "unknown")) for a, v in verdicts.items())
     edges = tuple((place[k.source], place[k.target], "error" if k.how == "on error" else "main", k.how) for k in shown)
     return render("estate.links", diagram.draw(boxes, edges, description, diagram.PAGE_POINTS), MOST_LINKS, len(links))
+
+
+def _hidden_inside(estate: Estate) -> Counter[str]:
+    """The sub-workflows' verdicts that those of their processes do not show."""
+    entries = {process.entry for process in estate.on_agenda}
+    verdicts = [review.verdict for review in estate.discussed if review not in entries]
+    unreviewed = [each.final_may_run for each in verdicts if each.final_may_run == "not reviewed"]
+    return Counter([*unreviewed, *(each.final_belongs for each in verdicts if each.final_belongs != "stay")])
 
 
 def heading(agenda: Agenda) -> Markup:
     estate = agenda.estate
     tools = Counter(each.engine.name for each in estate.inputs.copies).most_common()
-    return render("estate.heading", agenda, tables.processes(estate, estate.on_agenda), tools, VERDICTS)
+    processes = tables.processes(estate, estate.on_agenda)
+    return render("estate.heading", agenda, processes, tools, VERDICTS, _hidden_inside(estate))
 
 
 def inventory(agenda: Agenda) -> Markup:

@@ -16,7 +16,7 @@ from kit.estate.questions import Ask, open_questions, reference
 from kit.facts import calls
 from kit.facts.analysis import Analysis
 from kit.records import read, statuses
-from kit.records.conditions import by_cause, open_conditions
+from kit.records.conditions import by_cause
 from kit.review import Review
 from kit.rules import Finding
 from kit.rules.causes import Cause
@@ -138,7 +138,7 @@ def workflows(estate: Estate) -> DataFrame:
             review.analysis.answers.owner or "",
             review.verdict.final_may_run,
             review.verdict.final_belongs,
-            len(open_conditions(review, ())),
+            len(review.verdict.conditions),
             len(review.analysis.writes),
             len(review.analysis.having("unknown")),
         )

@@ -1,7 +1,8 @@
 """The findings and the production checklist."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from markupsafe import Markup
@@ -13,7 +14,7 @@ from kit.review import Review
 from kit.rules import SEVERITIES, Finding, check
 from kit.rules.causes import likeness
 from kit.views import fixes
-from kit.views.html import grouped, records, render, typed
+from kit.views.html import records, render, typed
 
 Cause = list[Mapping[str, Any]]  # rows of the findings
 FIRST_PAGE = 4  # causes that a report's first page gives in full
@@ -33,9 +34,23 @@ FIELDS = [
 ACCEPTANCE = ["accepted", "accepted_by", "until", "because"]
 
 
+def _in_turns(review: Review) -> list[list[Finding]]:
+    """The verdict's conditions, with like ones together. Among equally grave ones, each rule takes its turn."""
+    alike, seen = defaultdict[object, list[Finding]](list), Counter[str]()
+    inherited = _from_below(review)
+    for condition in review.verdict.conditions:
+        alike[condition.key if condition in inherited else likeness(condition)].append(condition)
+
+    def rank(cause: list[Finding]) -> tuple[int, int]:
+        seen[cause[0].rule] += 1
+        return SEVERITIES.index(cause[0].severity), seen[cause[0].rule]
+
+    return sorted(alike.values(), key=rank)
+
+
 def numbers(review: Review) -> dict[str, int]:
     """By key, the number of each finding that is a condition of the verdict."""
-    return {condition.key: number for number, condition in enumerate(review.verdict.conditions, 1)}
+    return {condition.key: number for number, condition in enumerate(chain(*_in_turns(review)), 1)}
 
 
 def _table(findings: Sequence[Finding], numbered: dict[str, int]) -> DataFrame:
@@ -71,40 +86,25 @@ def checklist_table(review: Review) -> DataFrame:
 
 
 def _causes(review: Review, findings: DataFrame) -> list[Cause]:
-    """The conditions, with those that are alike together."""
-    alike: dict[str, object] = {finding.key: likeness(finding) for finding in review.findings}
-    conditions = [row for row in records(findings) if row["number"]]
-    for row in conditions:
-        row["likeness"] = alike.get(row["key"], row["key"])
+    """The rows of the conditions, by cause."""
+    rows = {row["key"]: row for row in records(findings) if row["number"]}
+    for row in rows.values():
         row["remedy"] = row["repair"].replace(quoted(row["step"] or ""), "")
-    return grouped(conditions, "likeness")
-
-
-def _parted(review: Review, findings: DataFrame) -> tuple[list[Cause], list[Cause]]:
-    """The causes for the first page, and the rest. Among equally grave ones, each rule takes its turn."""
-    causes, seen = _causes(review, findings), Counter[str]()
-
-    def rank(cause: Cause) -> tuple[int, int]:
-        seen[cause[0]["rule"]] += 1
-        return SEVERITIES.index(cause[0]["severity"]), seen[cause[0]["rule"]]
-
-    leading = sorted(causes, key=rank)[:FIRST_PAGE]
-    return [each for each in causes if each in leading], [each for each in causes if each not in leading]
+    return [[rows[each.key] for each in cause] for cause in _in_turns(review)]
 
 
 def reasons(review: Review) -> Markup:
     """For the first page: the worst conditions, and every risk that someone has accepted."""
     findings = findings_table(review)
-    leading, rest = _parted(review, findings)
-    return render("findings.reasons", findings, _with_fixes(review, leading), rest)
+    causes = _causes(review, findings)
+    return render("findings.reasons", findings, _with_fixes(review, causes[:FIRST_PAGE]), causes[FIRST_PAGE:])
 
 
 def section(review: Review) -> Markup:
     """What the first page leaves out."""
     findings = findings_table(review)
-    return render(
-        "findings.others", findings, _with_fixes(review, _parted(review, findings)[1]), checklist_table(review)
-    )
+    rest = _with_fixes(review, _causes(review, findings)[FIRST_PAGE:])
+    return render("findings.others", findings, rest, checklist_table(review))
 
 
 def findings_section(review: Review) -> Markup:

@@ -66,8 +66,8 @@ def render(macro: str, *values: object, **named: object) -> Markup:
     return Markup(_INDENT.sub("\n", str(text)).strip())
 
 
-def style() -> Markup:
-    return Markup("<style>{}</style>").format(Markup((TEMPLATES / "style.css").read_text("utf-8")))
+def style(sheet: str = "report/style.css") -> Markup:
+    return Markup("<style>{}</style>").format(Markup((DATA / sheet).read_text("utf-8")))
 
 
 def page(*parts: object) -> Page:

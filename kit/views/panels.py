@@ -14,10 +14,12 @@ from markupsafe import Markup
 from kit.base.caching import cached_property
 from kit.base.words import names
 from kit.errors import InputError
+from kit.model import Workflow
 from kit.review import Review
 from kit.views import drafts, html
 from kit.views.controls import Form, close, dropdown, explained, labelled, row, troubles, watch
 from kit.views.desk import IDEA, Desk
+from kit.views.drafts import About
 
 __all__ = ["Panel", "dropdown", "labelled", "picker", "row"]
 
@@ -116,7 +118,7 @@ class Panel(Form):
         return f"“{self.desk.review.workflow.title}”"
 
     def _about_answers(self) -> Markup:
-        unsaved = html.badge("Unsaved", "warn") if self.desk.dirty else ""
+        unsaved = html.badge("Unsaved", "warn") if self.desk.has_own_edits else ""
         return html.join([html.muted(f"These answers are for {self.whose()}."), unsaved], " ")
 
     def _bundle(self) -> dict[str, str]:
@@ -129,6 +131,18 @@ class Panel(Form):
 
     def _save(self) -> str:
         return f"Saved in {self.desk.save()}." if self.desk.dirty else "Nothing has changed."
+
+
+def _keep_choice(desk: Desk, about: About, resume: bool) -> None:
+    """So that a notebook comes back to its workflow after a restart."""
+
+    def name(workflow: Workflow) -> list[str]:
+        return [workflow.file, workflow.key]
+
+    names = [name(each.workflow) for each in desk.choices]
+    if resume and (chosen := desk.typed.of(about).get("workflow")) in names:
+        desk.choose(names.index(chosen))
+    desk.listen(lambda anew: desk.typed.keep(about, "workflow", name(desk.review.workflow)) if anew else None)
 
 
 def _carry_on(desk: Desk) -> list[str]:
@@ -148,6 +162,7 @@ def _carry_on(desk: Desk) -> list[str]:
     if earlier is desk or not (file := drafts.place(desk.session)):
         return []
     problems = [] if desk.dirty else drafts.restore(desk.session, file)
+    _keep_choice(desk, ("chosen", file.name), resume=not (earlier or desk.named))
     desk.session.listen(lambda _: drafts.keep(desk.session, file) if _picked[desk.paths] is desk else None)
     return problems
 
@@ -171,7 +186,7 @@ def picker(desk: Desk) -> Panel:
         chooser.observe(lambda change: panel.attempt(lambda: desk.choose(change.new)), "value")
         upload = panel.uploader("Upload an export or run history", desk.upload)
         naming = [row(*panel.idea_namer(desk.name_idea))] if desk.review.workflow is IDEA else []
-        return [row(chooser, upload), *naming, state]
+        return [row(chooser, upload), *naming, state, widgets.HTML(html.style("lab/controls.css"))]
 
     def render(review: Review) -> Markup:
         start = "Upload an export to review it. Until then, this is about a new idea." if not desk.choices[1:] else ""
@@ -183,7 +198,7 @@ def picker(desk: Desk) -> Panel:
             )
         )
         subject = "" if review.workflow is IDEA else html.para("Showing", html.strong(review.workflow.title))
-        if subject and desk.dirty:  # a saved notebook keeps this, and not the widgets
+        if subject and desk.has_own_edits:  # a saved notebook keeps this, and not the widgets
             subject = html.para("Showing", html.strong(review.workflow.title), html.muted("with unsaved answers"))
         return html.style() + html.tag("div", subject, cls="showing")
 

@@ -280,8 +280,9 @@ class Estimate(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         here = self.focus
         if here.own.value is None:
             return None, f"The cost on {here.name} is unknown. It is {self._spend(first)}."
-        if (dearer := (here.total.likely or ZERO) - (first.total.likely or ZERO)) >= self.prices.matters:
-            less = f"{first.name} would cost about {self.currency.rough(dearer)} less, but ranks lower on the whole"
+        if (here.total.likely or ZERO) - (first.total.likely or ZERO) >= self.prices.matters:
+            cheaper = helpful(replace(first.total, gap=""), self.currency)
+            less = f"{first.name} would cost {cheaper}, but ranks lower on the whole"
             return False, f"Cost alone does not choose a platform: it is {self._spend(here)}. {less}."
         if not others:
             return None, f"It would cost {self._spend(here)}."

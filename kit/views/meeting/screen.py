@@ -17,7 +17,6 @@ from kit.base.files import slug
 from kit.base.words import quoted
 from kit.errors import InputError
 from kit.estate.processes import Process
-from kit.knowledge import DATA
 from kit.model import Workflow
 from kit.records import Commitment
 from kit.records.conditions import OpenCondition
@@ -39,7 +38,7 @@ SIGNERS, OWNER, DUE = "Decided by", "Owner", "Due"
 
 def _about(condition: OpenCondition) -> About:
     """What was typed for a condition gives way to an owner or a date that its record has been given since."""
-    return condition.review.workflow.key, "condition", condition.rule, condition.owner, condition.due
+    return condition.review.workflow.key, "condition", condition.rule, condition.promised.owner, condition.due
 
 
 class Meeting(Form):
@@ -72,9 +71,7 @@ class Meeting(Form):
         watch(self.look, lambda: self.widget.comm is not None)
 
     def _bar(self) -> widgets.Widget:
-        style = html.style() + Markup("<style>{}</style>").format(
-            Markup((DATA / "meeting/style.css").read_text("utf-8"))
-        )
+        style = html.style() + html.style("meeting/style.css")
         place = ", ".join(Path(path).name for path in self.session.paths)
         return box(
             "bar",
