@@ -290,6 +290,14 @@ empty_body:
   rule: garbled-value
   says: "{step} is set to send {setting}, and has no field in it. What the run has made is not sent."
   repair: "Give the body of {step} its fields, or switch it off if the service needs none."
+no_login:
+  rule: broken-setting
+  says: "{step} sends no credential and no header to an address that asks for a login, so the request is refused."
+  repair: "Give {step} a credential for its service. For the platform itself, use its public API with a key."
+padded_column:
+  rule: garbled-value
+  says: "{step} has a space or a line break beside an id in {setting}. It is stored too, so a search for that id misses the row."
+  repair: "Remove the white space around the value in {step}."
 sql_comma:
   rule: broken-setting
   says: "{step} has a comma with nothing after it in {setting}, so the statement does not parse and fails every time."

@@ -34,6 +34,7 @@ envelope: ^total(?:_?count|_?size)?$ ^results$ ^records$ ^hits$
 unique_key: ^_?id$ ^uuid$ ^e?mail$ phone ^username$
 lookup_key: (?:^|_)(?:id|uuid|key|name|nome|nombre|slug|chave)(?:_|$) ^e?mail$
 row_name: ^_?(?:uu)?id$ ^(?:key|chave|clave|slug|name|nome|nombre)$ vari[aá][bv]e?l ^setting ^config ^param
+row_default: _at$ At$ ^(?:id|uuid)$ status
 row_id: ^_?id$ ^row_number$
 not_a_collection: >-
   ^api$ ^v$ ^rest$ ^json$ ^search$ ^query$ ^by$ ^id$ ^data$ ^list$ ^find$ ^lookup$ ^exists$ ^check$ ^count$ ^pending$
@@ -49,6 +50,7 @@ event_kind: (?:^|\.)event(?:[._]?(?:type|name))?$ ^body\.(?:message\.)?type$
 chat_address: ^chat$ ^chat_?id$ ^replyToken$ ^remoteJid$
 error_field: ^errors?$ ^statusCode$ ^ok$ ^success$
 outcome: ^status$ ^ok$ ^success$ ^code$
+outcome_flag: ^ok$ ^success$
 status_code: ^statusCode$
 business_record: appointment booking reservation order subscription account user customer contact ^event$
 error_code: ^status(?:Code)?$

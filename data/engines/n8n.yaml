@@ -21,6 +21,7 @@ traces_items: true
 lost_claim_goes_on: true
 object_as_text: true
 splices_sql: [postgres, mySql, snowflake, googleBigQuery, oracleDatabase]  # measured for postgres; the rest from their source
+resume_marks: [$execution, $resumeWebhookUrl, _execution]
 payload_field: body
 header_field: headers
 query_field: query

@@ -138,6 +138,10 @@ choices:
   wait: {resume: [timeInterval, specificTime, webhook, form], unit: [seconds, minutes, hours, days]}
   respondToWebhook: {respondWith: [allIncomingItems, binary, firstIncomingItem, json, jwt, noData, redirect, text]}
 
+# The same for the comparison in each row of a filter.
+filter_conditions:
+  supabase: [eq, neq, gt, gte, lt, lte, like, ilike, is, fullText, in, cs, cd, match, imatch]  # PostgREST is handed it as it is
+
 # What any node can be set to do. These stand beside its parameters, and do nothing among them.
 node_settings: [alwaysOutputData, continueOnFail, onError, executeOnce]
 
@@ -236,6 +240,16 @@ refused_requests:
   - {at: /api/v1/workflows/, method: PATCH, mistake: no_such_method}
   - {at: '/messages/{}/reactions/', method: POST, mistake: no_such_method}  # Discord takes PUT
   - {at: '/orders.json?created_at_min=', method: GET, unless: status, mistake: open_only}
+  - &no_login
+    at: api.openai.com/v1/
+    show: {authentication: [null, none], sendHeaders: [null, false], headerParameters: [null]}
+    mistake: no_login
+  - {<<: *no_login, at: openrouter.ai/api/v1/chat/}
+  - {<<: *no_login, at: api.groq.com/}
+  - {<<: *no_login, at: api.elevenlabs.io/v1/text-to-speech}
+  - {<<: *no_login, at: cloud.leonardo.ai/api/}
+  - {<<: *no_login, at: /rest/workflows}  # n8n's own, for its editor
+  - {<<: *no_login, at: /rest/executions}
   # APIs that are shut down. Those of model providers are in models.yaml.
   - {at: api.cal.com/v1/, mistake: shut_down}  # 2026-04-08
   - {at: api.bing.microsoft.com/v7.0/, mistake: shut_down}  # 2025-08-11
@@ -256,7 +270,7 @@ may_compute_blank: [text, message, subject, title, name, description, binaryProp
 
 # The operations that change every row which meets any one of their conditions, unless “Must Match” is set.
 any_filter: {supabase: [update, delete], dataTable: [update, upsert, deleteRows]}
-# And those that list such rows. A search by several fields may be meant so, unless a condition has a fixed value.
+# And those that list such rows. A search by several fields may be meant so, unless one is the id or has a fixed value.
 any_filter_reads: {supabase: [getAll], dataTable: [get]}
 
 # Nodes that fail, or write nothing, if their columns are mapped by hand and none has a value.

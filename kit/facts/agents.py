@@ -1,6 +1,7 @@
 """Steps that call a model, and lack something that they need for it: the model, their tool or the question."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from kit.facts import harm
 from kit.facts.analysis import Analysis, fact
@@ -30,12 +31,19 @@ def without_model(analysis: Analysis) -> StepSet:
 
 
 def idle_tools(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
-    """A tool that is unwired or switched off, with the workflow's only agent, if that has no other tool."""
+    """A tool that is unwired or off, with an agent whose prompt names it, or the only agent if that has no other."""
     flow, agents = analysis.flow, _agents(analysis)
-    if len(agents) == 1 and len(flow.live) < len(analysis.workflow.steps) and not flow.tools & analysis.enabled:
-        tools = (step for step in analysis.workflow.steps if step.items.only_tool and not flow.out[step.name])
-        if tool := next((step for step in tools if flow.user.get(step.name) in (None, agents[0].name)), None):
-            yield tool, agents[0]
+    steps = analysis.workflow.steps if agents and len(flow.live) < len(analysis.workflow.steps) else ()
+    idle = [step for step in steps if step.items.only_tool and step not in analysis.enabled and not flow.out[step.name]]
+    has_none = len(agents) == 1 and not flow.tools & analysis.enabled
+    for agent in agents if idle else ():
+        prompt = agent.model.prompt if agent.model else ""
+        working = " ".join((flow.unit[agent.name] & analysis.enabled).names)
+        distinct = (step for step in idle if not (step.disabled or step.name.isalpha() or step.name in working))
+        named = (step for step in distinct if step.name in prompt)
+        own = (step for step in idle if has_none and flow.user.get(step.name) in (None, agent.name))
+        if tool := next(chain(own, named), None):
+            yield tool, agent
 
 
 def idle_memories(analysis: Analysis) -> Iterator[tuple[Step, Step]]:

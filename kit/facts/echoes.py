@@ -86,6 +86,8 @@ def _heard(analysis: Analysis, write: Step, listener: Listener) -> bool:
         return False
     if trigger.address:
         return write.call is not None and trigger.address in write.call.endings
+    if step.app == step.type and not trigger.events:
+        return False  # what a community node reports by default is not known
     if trigger.narrowed or trigger.kind not in ("event", "poll", "webhook"):
         return False
     effect, events = analysis.effects[write.name], trigger.events or ("",)

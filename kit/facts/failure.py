@@ -11,7 +11,7 @@ from kit.facts.library import Library
 from kit.knowledge.vocabulary import suggests
 from kit.model import DONE, Step, StepSet
 from kit.model.evaluate import output_taken
-from kit.model.expr import Ref, lit
+from kit.model.expr import Ref, lit, refs
 from kit.model.values import UNSURE
 
 Fate = Literal[
@@ -282,7 +282,8 @@ def _acts_on_failure(analysis: Analysis, step: Step, later: Step, acts: StepSet)
     looks = reads_error(later)
     if later.code:
         passes_on = flow.after[later.name] & (acts | answering(analysis))
-        looks = looks or suggests("about_errors", *later.code.program.names)
+        flags = (value for name, value in later.code.program.fields.items() if suggests("outcome_flag", name))
+        looks = looks or suggests("about_errors", *later.code.program.names) or any(map(refs, flags))
         return later.code.program.throws or (looks and bool(passes_on))
     if later.role == "respond":
         return looks or not _says_it_worked(analysis, later)

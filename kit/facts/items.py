@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from kit.base.caching import cached_property
 from kit.facts.counts import Counts, Size, Yield
+from kit.facts.lineage import reads_of
 from kit.knowledge.engines import Engine
 from kit.knowledge.vocabulary import suggests
 from kit.model import DONE, Child, Effect, Program, Step, StepSet
@@ -133,6 +134,8 @@ class Items:
             return _listing_yields(step, effect)
         if step.role == "filter" and _picks_by_name(step):
             return "unknown"
+        if step.routes and not (step.model or reads_of(step)):
+            return "each"  # all of a batch go the same way
         habit = self._engine.habits.get(step.app)
         if step.routes or step.role == "dedupe" or effect.may_be_empty or habit in ("reorders", "drops-repeats"):
             return "some"

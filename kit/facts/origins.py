@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from kit.facts import exposure, harm
 from kit.facts.analysis import Analysis, fact
+from kit.facts.lineage import RESHAPING
 from kit.facts.needs import calls_for
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
@@ -142,7 +143,8 @@ def _of_step(analysis: Analysis, step: Step, path: tuple[str, ...], prose: bool)
         held = step.model is not None and step.model.validated and suggests("identifier", *path[-1:])
         return None if held else "model"
     fetches = prose and step in analysis.having("read", "metered") | (analysis.role("action") - analysis.writes)
-    return "store" if fetches or (prose and _repacks(analysis, step)) else None
+    replies = prose and step.call and not harm.is_chat_message(analysis, step)
+    return "store" if fetches or replies or (prose and _repacks(analysis, step)) else None
 
 
 def _never_gives(analysis: Analysis, step: Step, reader: str, path: tuple[str, ...]) -> bool:
@@ -333,6 +335,14 @@ def undoubled(analysis: Analysis, step: Step, statement: Expr) -> list[Words]:
     """The outsiders' text that reaches some SQL with its quotes doubled, at a step that lets the text undo that."""
     found = words_in(analysis, step, statement, "spliced") if step.app in analysis.engine.splices_sql else ()
     return [words for words in found if words.author in ("stranger", "sender")]
+
+
+def holds_output_of(analysis: Analysis, step: Step, model: Step) -> bool:
+    """Whether a setting of a step may be made from a model's answer, and not only from fields that travel beside it."""
+    lineage = analysis.lineage
+    roots = [maker for value in step.items.computed.values() for maker, _ in lineage.roots(step.name, value)]
+    is_unseen = (maker for maker in roots if maker.role in RESHAPING and model in lineage.uses(maker.name))
+    return not roots or model in roots or any(is_unseen)
 
 
 def is_only_a_name(words: Words) -> bool:

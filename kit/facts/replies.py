@@ -49,11 +49,21 @@ def _gives_receipt(analysis: Analysis, step: Step) -> bool:
     return effect.effect == "write" and effect.family != "database" and not effect.stores
 
 
+def _gives_new_row(analysis: Analysis, step: Step) -> bool:
+    """Whether a step hands on a row that it has just made from some named columns."""
+    effect = analysis.effects[step.name]
+    adds_row = effect.kind == "create" and effect.family == "database" and not step.call
+    return adds_row and bool(step.items.fields) and step.items.output.open
+
+
 def _never_told(analysis: Analysis, request: Step, name: str) -> bool:
     """Whether a request comes after the step that coined a field, and shows the service neither it nor its item.
 
     The receipt for a chat message holds none of the fields that its text was made from.
     """
+    if _gives_new_row(analysis, request):
+        is_unnamed = name not in (request.items.fields or ()) and not suggests("row_default", name)
+        return is_unnamed and is_coined_before(analysis, request, name)
     if _gives_receipt(analysis, request):
         may_echo = not harm.is_chat_message(analysis, request) and f'"{name}"'.encode() in request.settings
         return not may_echo and is_coined_before(analysis, request, name)
@@ -135,7 +145,10 @@ def given_replies(analysis: Analysis) -> Container[str]:
     pending = [
         step
         for step in analysis.role("action")
-        if step.call or _gives_receipt(analysis, step) or (has_payload and _replaces_item(analysis, step))
+        if step.call
+        or _gives_receipt(analysis, step)
+        or _gives_new_row(analysis, step)
+        or (has_payload and _replaces_item(analysis, step))
     ]
     while pending:
         for edge in flow.out[pending.pop().name]:

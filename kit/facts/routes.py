@@ -93,11 +93,15 @@ def _only_by(analysis: Analysis, step: Step, output: int) -> StepSet:
 
 
 def ruleless(analysis: Analysis) -> Iterator[tuple[Step, int]]:
-    """Each branch with its first output that leads to a call, though no rule and no fallback sends an item there."""
+    """Each branch with its first output that leads to work of its own, though no rule or fallback sends an item there.
+
+    Where all the rules take one output, any step counts as work. Otherwise only a call does.
+    """
     for step in analysis.role("branch"):
-        closed = (output for output, route in enumerate(step.routes) if route.when == lit(False))
-        with_work = (output for output in closed if _only_by(analysis, step, output) & analysis.acting)
-        if (output := next(with_work, None)) is not None:
+        closed = [output for output, route in enumerate(step.routes) if route.when == lit(False)]
+        all_in_one = len(closed) > 1 and len(step.routes) - len(closed) == 1
+        work = analysis.enabled if all_in_one else analysis.acting
+        if (output := next((each for each in closed if _only_by(analysis, step, each) & work), None)) is not None:
             yield step, output
 
 

@@ -59,6 +59,7 @@ class Engine(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     object_as_text: bool = False  # an object inside a text comes out as a fixed word, and not as its data
     # The steps (by Step.app) that fill their SQL in with JavaScript's String.replace, for which $' is a pattern.
     splices_sql: frozenset[str] = frozenset()
+    resume_marks: tuple[str, ...] = ()  # one of these is in any setting that tells a caller how to resume a run
     payload_field: str = ""  # the field under which a trigger puts what the sender posted
     header_field: str | None = None  # and the request's headers
     query_field: str | None = None  # and its query parameters

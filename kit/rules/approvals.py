@@ -76,8 +76,17 @@ def _holds_up(analysis: Analysis, approval: Step) -> bool:
     return any(analysis.effects[step.name].family != "social" for step in owed)
 
 
+def _has_no_caller(analysis: Analysis, step: Step) -> bool:
+    """Whether a wait is for a call, and no step that may have run before it knows the run's id or its address."""
+    if not (step.wait and step.wait.asks == "callback" and analysis.engine.resume_marks):
+        return False
+    others = analysis.enabled - analysis.flow.later(step.name) | analysis.flow.upstream[step.name]
+    return not any(mark.encode() in each.settings for each in others for mark in analysis.engine.resume_marks)
+
+
 @rule(
     "approval-without-deadline",
+    uncalled="Send the run's resume address to whoever is to call it, in a step before {step}.",
     needs=["approval"],
     repair="Give {step} a time limit. Tell no answer apart from a refusal, and send it on to a deputy.",
     done_when="An unanswered request reaches a second person after a known time.",
@@ -87,9 +96,13 @@ def no_deadline(analysis: Analysis) -> Iterator[Hit]:
 
     An approval, or a wait for a call from outside, has no time limit. If the message is missed, the run never ends and
     nobody is told. In a workflow that is built, it is a note that rules out a plain go if only a post, a notice or a
-    plain record waits for the answer. A question back to whoever wrote in is a plain note.
+    plain record waits for the answer. A question back to whoever wrote in is a plain note. A wait for a call whose
+    address no step hands out is a warning.
     """
     endless = analysis.role("approval").where(lambda step: step.wait and not step.wait.limited)
+    for wait in endless.where(lambda step: _has_no_caller(analysis, step)):
+        text = f"{quoted(wait.name)} waits for a call to an address of this run's own, and no earlier step passes that "
+        yield Hit(wait.name, "warning", text + "on. The run waits for ever.", variant="uncalled")
     if (step := endless.first) and step.wait:
         what = "the call that it waits for never comes" if step.wait.asks == "callback" else "nobody answers"
         text = f"{quoted(step.name)} has no time limit. If {what}, the run waits for ever and nobody is told."

@@ -91,8 +91,8 @@ def unreachable(analysis: Analysis) -> Iterator[Hit]:
     warning. Otherwise it is taken for a leftover, and is a plain note. So is one whose place a write of the same kind
     has taken, one whose trigger is switched off beside one that works, a chat's memory, and a statement that sets a
     table up. In a workflow that is on, a route whose only store is off is a warning. So is a tool that is wired into
-    its agent as an ordinary step, and an agent's only tool if that is unwired or off. Its only memory, if unwired, is a
-    note that rules out a plain go.
+    its agent as an ordinary step, an agent's only tool if that is unwired or off, and an unwired one that its prompt
+    names. Its only memory, if unwired, is a note that rules out a plain go.
     """
     for step in analysis.flow.every - analysis.enabled if analysis.workflow.active else ():
         if stores_nothing(analysis, step) and step in unattended(analysis):
@@ -103,7 +103,8 @@ def unreachable(analysis: Analysis) -> Iterator[Hit]:
         yield Hit(tool.name, "warning", f"{text}The agent can never use it.", variant="tool", anywhere=True)
     for tool, agent in idle_tools(analysis) if analysis.workflow.active else ():
         text = f"{quoted(tool.name)} is {'switched off' if tool.disabled else 'wired to nothing'}, and "
-        text += f"{quoted(agent.name)} has no other tool. It answers without what that would find or do."
+        why = "is told to use it" if analysis.flow.tools & analysis.enabled else "has no other tool"
+        text += f"{quoted(agent.name)} {why}. It answers without what that would find or do."
         yield Hit(tool.name, "warning", text, confidence="medium", variant="tool", anywhere=True)
     for memory, agent in idle_memories(analysis) if analysis.workflow.active else ():
         text = f"{quoted(memory.name)} is not wired into {quoted(agent.name)}, "

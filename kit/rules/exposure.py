@@ -20,6 +20,7 @@ from kit.facts.exposure import (
 )
 from kit.facts.harm import Level
 from kit.facts.origins import Words
+from kit.facts.references import dangling
 from kit.knowledge.vocabulary import suggests
 from kit.model import Severity, Step, StepSet
 from kit.model.expr import UNKNOWN, Expr, Ref, refs, walk
@@ -260,6 +261,8 @@ def _unauthenticated_hit(analysis: Analysis, door: str, step: Step, reach: StepS
         severity = "note"
     if misses_request(analysis, analysis.workflow[door]):
         text += f"start a run. Once its steps read the request where it is, that reaches {which(analysis, step)}."
+    elif any(each.at == door and each.step is step for each in dangling(analysis)):
+        text += f"start a run. It gets as far as {which(analysis, step)}, which for now fails in such runs."
     else:
         text += f"set off {which(analysis, step)}"
         text += " with data of their choosing." if _takes_request(analysis, door, step) else "."

@@ -197,6 +197,7 @@ def unvalidated(analysis: Analysis) -> Iterator[Hit]:
         return
     flow, unchecked = analysis.flow, _unchecked(analysis)
     risky = unchecked.where(lambda step: step in harm.billing(analysis) or analysis.effects[step.name].access)
+    risky = risky.where(lambda step: origins.holds_output_of(analysis, step, models[step.name]))
     if hit := next(filter(None, (_sent_unread(analysis, step) for step in unchecked if not risky)), None):
         yield hit
     elif write := harm.worst(analysis, risky or unchecked & harm.weighty(analysis)):

@@ -196,20 +196,24 @@ def missing_field(analysis: Analysis) -> Iterator[Hit]:
     """A step reads a field that is not there.
 
     Nothing before it puts that field out, or a step in between dropped it. A model's answer that is read at the wrong
-    level is the commonest case. Nothing fails: the value is blank, or a test always goes one way. The kit says this
-    only where it knows every field that the item can have. A read with a fallback counts only if the field is evidently
-    elsewhere, or spelt otherwise. A sub-workflow has what its callers pass, if a whole backup shows them all, and a
-    call that leaves out an input is reported where it is made, unless that is only echoed back unread. Where several
-    ways lead to a call, each must bring what it reads. A request's reply is taken to lack a field that the workflow
-    named or read before, by a heading or in several words, and did not send. A reply has no status unless that is asked
-    for, and is never a list. A reply or a row has no trigger's payload, and a field of the body that is one letter away
-    from a name in use may be a slip, which is a note that rules out a plain go. A value that a test has found to be an
-    object is no list. A look-up that is switched off puts nothing out, which is said once, at that step, as a note that
-    rules out a plain go. A field that is set to nothing counts where it is a later step's address, id or key. There is
-    one finding for each step that makes such items. One blank detail among others in a prompt is a note that rules out
-    a plain go, as is one test among others that are joined by “or”. So is a field that only another trigger brings,
-    with no better place in sight. A blank that no later step uses, or that only trims a message, is a plain note. A
-    fallback does not excuse a read of a model step for a field that it never puts out.
+    level is the commonest case. Nothing fails: the value is blank, or a test always goes one way. There is one finding
+    for each step that makes such items.
+
+    - **Known items.** The kit mostly says this where it knows every field that the item can have. A value that a test
+      has found to be an object is no list. A field that is set to nothing counts where it is a later step's address, id
+      or key. Where several ways lead to a call, each must bring what it reads.
+    - **Replies and rows.** Those of well-known APIs are known. Any other reply, or a row that was just added, is taken
+      to lack a field that the workflow named or read before, by a heading or in several words, and did not send. A
+      reply has no status unless that is asked for, and is never a list. Neither has a trigger's payload.
+    - **Sub-workflows** have what their callers pass, if a whole backup shows them all. A call that leaves out an input
+      is reported where it is made, unless that is only echoed back unread.
+    - **Fallbacks.** A read with one counts only if the field is evidently elsewhere or spelt otherwise, or is read of a
+      model step that never puts it out.
+    - **Notes that rule out a plain go:** one blank detail among others in a prompt, one test among others that are
+      joined by “or”, a field that only another trigger brings with no better place in sight, and a field of the body
+      that is one letter away from a name in use. So is a look-up that is switched off, which is said once, at that
+      step.
+    - **Plain notes:** a blank that no later step uses, or that only trims a message.
     """
     by_maker: dict[str, list[Lack]] = {}
     switched_off = list(blanks.never_fetched(analysis))

@@ -134,12 +134,13 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
       An embedding model in a step for text, or the reverse. A value of another type in a strict condition.
     - **Replies** that take a model's prose for JSON, and calls to a workflow's id with a number added.
     - **Requests** with JSON that does not parse, with a key over plain HTTP to a public host, to an API that is shut
-      down, or that a well-known API refuses, such as JSON to Stripe or Notion with no version header.
+      down, or that a well-known API refuses, such as JSON to Stripe, Notion with no version header, or a model's API
+      with no login.
     - **Triggers:** a reply setting that disagrees with the reply or chat steps, a reply that no webhook leads to, a
       page that no form leads to, and a schedule that never fires or fires every second. Two webhooks at one address,
       and one that takes events only by GET though its body is read.
-    - **Telegram messages** to a word in place of a chat's id, or in MarkdownV2 with a bare full stop. A fetch of
-      a photo's fourth size, which a small one lacks.
+    - **Telegram messages** to a word in place of a chat's id, or in MarkdownV2 with a bare full stop. A fetch of a
+      photo's fourth size, which a small one lacks.
     - **A missing credential,** in a server's export whose other steps keep theirs. A workflow that is on with none at
       all counts only if its export keeps the server's owner record, which `wfkit pull` and any cleaning leave out.
     """
@@ -229,9 +230,9 @@ def garbled(analysis: Analysis) -> Iterator[Hit]:
 
     - **Expressions** sent as text, with a stray `=`, in single braces or none, or with a bare name or no `.json`.
       `$json` in a loop that gathers all items. Braces that the step resolves, or of another language, are let be.
-    - **Spoilt values:** a space in a match or an id, an invisible character in a number or an address, query parameters
-      split inside free text or sent as the word “null”, a bare `+` in a query, a mail's whole header line as a subject,
-      and an object in a text.
+    - **Spoilt values:** a space in a match or a stored id, an invisible character in a number or an address, query
+      parameters split inside free text or sent as the word “null”, a bare `+` in a query, a mail's whole header line as
+      a subject, and an object in a text.
     - **Updates** that blank a column, set many to 0 or change nothing, and filters that take any one of their
       conditions by default.
     - **Values in the wrong place:** JSON in a field's name or as one text field, a property's name as a file's content,

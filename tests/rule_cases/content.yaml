@@ -48,6 +48,7 @@ unreachable-step:
   - {name: its trigger is parked, fires: note, wiring: T > Get; Hook > Mail, nodes: {T: *daily, Get: *get, Hook: [webhook 2, {path: p}, {disabled: true}], Mail: *stray}}
   - {name: its only trigger leads nowhere, fires: warning, wiring: Test > Pay, nodes: {Test: manualTrigger, Hook: *hook, Pay: *charge, Mail: *stray}}
   - {name: a statement that is run once by hand, fires: note, wiring: T > Get, nodes: {T: *daily, Get: *get, Make: [postgres 2.5, {operation: executeQuery, query: "CREATE TABLE jobs (id int)"}]}}
+  - {name: a tool that the prompt names, active: true, fires: warning, says: is told to use it, nodes: {T: *hook, Agent: [ai.agent 2, {promptType: define, text: Use the Sales Tool}], Sum: ai.toolCalculator, Sales Tool: [mySqlTool 2.4, {operation: select, table: sales}]}, wiring: "T > Agent; Sum =ai_tool> Agent"}
 idle-trigger:
   - {name: the only one is off, fires: note, nodes: {T: &off [webhook 2, {path: p}, {disabled: true}], Get: *get}}
   - {name: only by hand, fires: note, wiring: Test > Get, nodes: {T: *daily, Test: manualTrigger, Get: *get}}

@@ -33,6 +33,7 @@ dead-branch:
   - {name: one condition on two routes, fires: warning, says: same condition, nodes: {T: *hook, Sort: [switch, {dataType: string, value1: "={{ $json.body.plan }}", rules: {rules: [{value2: "Gold", output: 0}, {value2: "Gold", output: 1}]}}], Order: *order, Mail: *mail}, wiring: "T > Sort > Order; Sort:1 > Mail"}
   - {name: after an earlier test whose sides met again, fires: error, step: Join, nodes: {T: *hook, Has: *has_id, Fill: noOp, Big: *is_big, A: noOp, Join: *by_position, Mail: *mail}, wiring: "T > Has > Big > A > Join > Mail; Has:1 > Fill > Big; Big:1 > Join:1"}
   - {name: a third input that nothing feeds, fires: error, says: all its inputs, nodes: {T: *hook, A: noOp, Join: [merge 3.2, {mode: combine, combineBy: combineByPosition, numberInputs: 3}], Mail: *mail}, wiring: "T > A > Join > Mail; T > Join:1"}
+  - {name: every rule left on the first output, fires: warning, says: output 1, nodes: {T: *hook, By: [switch 1, {dataType: string, value1: "={{ $json.body.kind }}", rules: {rules: [{value2: a}, {value2: b}]}}], Pause: noOp, Tell: *slack}, wiring: "T > By > Tell; By:1 > Pause > Tell"}
 miswired-loop:
   - {name: swapped, fires: error, says: never runs, nodes: {T: *daily, Rows: *rows, Loop: *loop, Mail: *mail, Tell: *slack}, wiring: "T > Rows > Loop > Mail > Loop; Loop:1 > Tell"}
   - {name: done leads back, fires: error, says: never ends, nodes: {T: *daily, Rows: *rows, Loop: *loop, Mail: *mail, Tell: *slack}, wiring: "T > Rows > Loop > Tell > Loop; Loop:1 > Mail > Loop"}
@@ -75,6 +76,7 @@ mismatched-join:
   - {name: a caller's batch with itself, fires: note, nodes: {T: *called, Put: *put, Join: *each_with_each, Mail: *mail}, wiring: "T > Join > Mail; T > Put > Join:1"}
   - {name: filtered before the fork, nodes: {T: *daily, Rows: *rows, Keep: *keep, Get: *get, Join: *by_position, Mail: *mail}, wiring: "T > Rows > Keep > Join > Mail; Keep > Get > Join:1"}
   - {name: one for each, nodes: {T: *hook, Lines: splitOut, Join: *each_with_each, Mail: *mail}, wiring: "T > Lines > Join > Mail; T > Join:1"}
+  - {name: a test of the clock passes all or none, nodes: {T: *daily, Rows: *rows, Early: [if, {conditions: {boolean: [{value1: "={{ $now.second < 30 }}", value2: true}]}}], Join: *by_position, Mail: *mail}, wiring: "T > Rows > Early > Join > Mail; Rows > Join:1"}
 list-read-per-item:
   - {name: a sheet after rows, fires: warning, step: People, nodes: {T: *daily, Rows: *rows, People: *sheet_rows, Mail: *mail}}
   - {name: gathered afterwards, fires: note, nodes: {T: *daily, Rows: *rows, People: *sheet_rows, Sum: aggregate, Mail: *mail}}

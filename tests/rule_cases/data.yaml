@@ -143,6 +143,7 @@ missing-field:
   - {name: a model's reply as a stream, nodes: {T: *hook, Ask: [httpRequest 4.2, {method: POST, url: "https://api.example.com/v1/chat/completions", sendBody: true, specifyBody: json, jsonBody: '{"stream": true}'}], Tell: [slack 2.2, {text: "={{ $json.data }}"}]}}
   - {name: a row that was not asked for, fires: warning, nodes: {T: *hook, Add: [httpRequest 4.2, {method: POST, url: "https://db.example.com/rest/v1/orders"}], Put: *put}}
   - {name: a row that was asked for, nodes: {T: *hook, Add: [httpRequest 4.2, {method: POST, url: "https://db.example.com/rest/v1/orders", sendHeaders: true, headerParameters: {parameters: [{name: Prefer, value: return=representation}]}}], Put: *put}}
+  - {name: a new row has only its columns, fires: warning, says: dropped, nodes: {T: *hook, Make: [set 3.4, {assignments: {assignments: [{name: replyTo, value: "={{ $json.body.email }}"}]}}], Save: [supabase, {tableId: leads, fieldsUi: {fieldValues: [{fieldId: email, fieldValue: "={{ $json.replyTo }}"}]}}], Mail: [gmail 2.1, {sendTo: "={{ $json.replyTo }}"}]}}
 
 missing-input:
   - {name: no chat message, fires: error, step: Agent, nodes: {T: *hook, Agent: *agent}}
@@ -234,6 +235,7 @@ unescaped-json:
   - {name: a name that a stranger types, fires: note, nodes: {T: *open_hook, Post: &posts_name [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"who": "{{ $json.body.name }}"}'}]}}
   - {name: a name that a service gives, nodes: {T: *daily, Get: *get, Post: *posts_name}}
   - {name: a program that only parses it, fires: warning, nodes: {T: *daily, Ask: *llm, Run: [code 2, {jsCode: "return JSON.parse($json.message.content.replace(/`/g, ''))"}], Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.description }}"}'}]}}
+  - {name: the reply to a write, fires: warning, nodes: {T: *daily, Order: *order, Pass: [httpRequest 4.2, {method: POST, url: "https://voice.example.com/v1/say", sendBody: true, specifyBody: json, jsonBody: '={"input": "{{ $json.message }}"}' }]}}
 
 shared-chat-memory:
   - {name: one key, fires: warning, nodes: {T: *public_chat, Agent: *agent, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: history}]}, wiring: T > Agent; Memory =ai_memory> Agent}

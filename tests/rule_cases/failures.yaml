@@ -36,6 +36,7 @@ swallowed-error:
   - {name: one moment please, fires: note, nodes: {T: *hook, Hold: &hold_on [whatsApp, {operation: send, recipientPhoneNumber: "={{ $('T').item.json.body.to }}", textBody: One moment}, *carry_on], Get: *get, Answer: [whatsApp, {operation: send, recipientPhoneNumber: "={{ $('T').item.json.body.to }}", textBody: "={{ $json.total }}"}]}}
   - {name: fixed words are all that is sent, fires: warning, nodes: {T: *hook, Hold: *hold_on, Save: *insert}}
   - {name: the caller is told of the failure, nodes: {T: *called, Order: [httpRequest 4.2, *order_settings, *route], Sorry: [set 3.4, {assignments: {assignments: [{name: response, value: It failed}]}}]}, wiring: "T > Order; Order:1 > Sorry"}
+  - {name: a program turns the result into a flag, nodes: {T: *hook_at_end, Order: [httpRequest 4.2, *order_settings, *carry_on], Check: [code 2, {jsCode: "return [{json: {ok: !!$json.id}}]"}]}}
 no-failure-alert:
   - {name: nightly, fires: note, nodes: {T: *daily, Rows: *rows, Put: *put}}
   - {name: an error workflow, settings: {errorWorkflow: alerts}, nodes: {T: *daily, Put: *put}}

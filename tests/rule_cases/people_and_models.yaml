@@ -8,6 +8,8 @@ approval-without-deadline:
   - {name: a resume address, fires: warning, nodes: {T: *called, Wait: [wait 1.1, {resume: webhook}], Order: *order}}
   - {name: a limit, nodes: {T: *called, Ask: *ask_for_two_days}}
   - {name: a limited form, nodes: {T: *called, Wait: [wait 1.1, {resume: form, limitWaitTime: true}]}}
+  - {name: nobody is told how to resume, fires: warning, says: no earlier step, nodes: {T: *daily, Tell: *slack, Wait: [wait 1.1, {resume: webhook}], Get: *get}}
+  - {name: the address is sent, fires: note, nodes: {T: *daily, Tell: [slack 2.2, {text: "={{ $execution.resumeUrl }}"}], Wait: [wait 1.1, {resume: webhook}], Get: *get}}
 approval-passes-through:
   - {name: no test, fires: error, says: a refusal or no answer, nodes: {T: *called, Ask: *ask_for_two_days, Pay: *charge}}
   - {name: not refused, fires: error, says: After no answer, nodes: {T: *called, Ask: *ask_for_two_days, Fine: [if, {conditions: {boolean: [{value1: "={{ $json.data?.approved !== false }}", value2: true}]}}], Pay: *charge}}
@@ -54,6 +56,7 @@ unvalidated-model-output:
   - {name: parsed bare, fires: warning, says: code fence, nodes: {T: *hook, Write: [ai.agent 2, {promptType: define, text: Write}], Run: [code 2, {jsCode: "return JSON.parse($json.output)"}]}}
   - {name: parsed with a handler, nodes: {T: *hook, Write: [ai.agent 2, {promptType: define, text: Write}], Run: [code 2, {jsCode: "const t = $json.output; try { return JSON.parse(t) } catch { return [] }"}]}}
   - {name: held to JSON, nodes: {T: *hook, Write: [ai.openAi 1.8, {modelId: future-model, jsonOutput: true}], Run: [code 2, {jsCode: "return JSON.parse($json.message.content)"}]}}
+  - {name: only a field beside the answer grants access, fires: note, nodes: {T: *hook, Write: *llm, Pack: [code 2, {jsCode: "return [{json: {text: $json.message.content, email: $('T').first().json.body.email}}]"}], Share: [googleDrive 3, {operation: share, fileId: f1, permissionsUi: {permissionsValues: {emailAddress: "={{ $json.email }}"}}}]}}
 uncapped-model:
   - {name: no cap, fires: note, nodes: {T: *hook, Think: *llm}}
   - {name: a cap, nodes: {T: *hook, Think: [ai.openAi 1.8, {options: {maxTokens: 200}}]}}

@@ -168,6 +168,12 @@ broken-setting:
   - {name: an upsert with no column to match, fires: warning, says: finds its row, nodes: {T: *hook, Save: [googleSheets 4.5, {operation: appendOrUpdate, documentId: doc, sheetName: Jobs, columns: {mappingMode: autoMapInputData, schema: []}}]}}
   - {name: static data of the workflow object, fires: warning, says: Nothing is kept, nodes: {T: *daily, Run: [code 2, {jsCode: "const kept = $workflow.staticData || {}; return [{json: kept}]"}]}}
   - {name: two methods in one text, fires: warning, says: none of its choices, nodes: {T: [webhook 2, {httpMethod: "GET,POST", path: in}], Tell: *slack}}
+  - {name: JSON chosen and none entered, fires: error, says: jsonBody, nodes: {T: *daily, Post: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/sync", sendBody: true, specifyBody: json}]}}
+  - {name: an empty object is JSON, nodes: {T: *daily, Post: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/sync", sendBody: true, specifyBody: json, jsonBody: "{}"}]}}
+  - {name: the editor's API with no login, fires: warning, says: asks for a login, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "http://localhost:5678/rest/executions"}]}}
+  - {name: the same with a header, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "http://localhost:5678/rest/executions", sendHeaders: true, headerParameters: {parameters: [{name: Cookie, value: "={{ $env.COOKIE }}"}]}}]}}
+  - {name: a comparison that Supabase lacks, fires: warning, says: a filter, nodes: {T: *daily, Get: [supabase, {operation: getAll, tableId: people, filters: {conditions: [{keyName: plan, condition: equal, keyValue: pro}]}}]}}
+  - {name: an upsert whose match column has no value, fires: warning, nodes: {T: *hook, Save: [googleSheets 4.5, {operation: appendOrUpdate, documentId: doc, sheetName: Jobs, columns: {mappingMode: defineBelow, schema: [], matchingColumns: [id], value: {name: x}}}]}}
 
 garbled-value:
   - {name: the first item in a loop over all, fires: warning, says: always the first, nodes: {T: *daily, Do: [code 2, {jsCode: "let t = ''; for (const i of $input.all()) t += $json.name; return [{json: {t}}]"}], Keep: *insert}}
@@ -295,6 +301,8 @@ garbled-value:
   - {name: a version that sends both, nodes: {T: *daily, Get: [httpRequest 4.3, {url: "https://till.example.com/v1/totals", sendQuery: true, queryParameters: {parameters: [{name: field, value: a}, {name: field, value: b}]}}]}}
   - {name: a body with one blank field, fires: warning, says: no field in it, nodes: {T: *daily, Tell: [httpRequest 4.2, {method: POST, url: "https://chat.example.com/v1/posts", sendBody: true, bodyParameters: {parameters: [{}]}}]}}
   - {name: a blank body where the address says all, nodes: {T: *hook, Tell: [httpRequest 4.2, {method: POST, url: "=https://chat.example.com/v1/posts/{{ $json.body.id }}/pin", sendBody: true, bodyParameters: {parameters: [{}]}}]}}
+  - {name: a space stored with an id, fires: warning, says: stored too, nodes: {T: *hook, Save: [dataTable, {dataTableId: t1, columns: {mappingMode: defineBelow, value: {orderId: "={{ $json.body.id }} "}}}]}}
+  - {name: an id or an owner, fires: warning, says: any one, nodes: {T: *hook, Get: [supabase, {operation: getAll, tableId: orders, filters: {conditions: [{keyName: id, condition: eq, keyValue: "={{ $json.body.id }}"}, {keyName: owner, condition: eq, keyValue: "={{ $json.body.owner }}"}]}}]}}
 
 wrong-date:
   - {name: only on a past day, fires: note, says: fixed day, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $now.toFormat('dd/MM/yyyy') }}", rightValue: 03/05/2025, operator: *text_equals}]}}], Pay: *charge}}

@@ -121,6 +121,7 @@ class NodeTypes(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     harmless_extras: frozenset[str]
     misnamed: dict[str, dict[str, str]]
     choices: dict[str, dict[str, frozenset[str]]]
+    filter_conditions: dict[str, frozenset[str]]
     node_settings: frozenset[str]
     strict_modes: frozenset[str]
     comparisons: Comparisons

@@ -11,6 +11,7 @@ Exported = Mapping[str, Any]  # a node as the file has it
 
 class Node(Struct, frozen=True, kw_only=True, gc=False):
     kind: str  # the last part of a built-in node's type; a community node's whole type
+    as_tool: bool = False  # it is the form of that node which an agent calls
     version: float
     given: Settings  # as exported
     settings: Settings  # with n8n's defaults

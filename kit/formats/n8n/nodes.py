@@ -198,7 +198,7 @@ def _items(node: Node, shape: Shape, computed: Computed | None) -> ItemUse:
         spreads_lists=node.kind == "httpRequest" and node.version >= 3,
         bare_list=reply.is_list,
         many=reply.has_many or outputs.turns_pages(node) or None,
-        only_tool=node.kind.startswith("tool") or node.given.get("mode") == "retrieve-as-tool",
+        only_tool=node.as_tool or node.kind.startswith("tool") or node.given.get("mode") == "retrieve-as-tool",
         form_page=node.kind == "form",
         chats=node.kind == "chat",
         asks_person=_asks_person(node),
@@ -239,6 +239,7 @@ def _configured(type: str, version: float | None, parameters: bytes, stripped: b
     content = ROW_ID.sub(b"", CACHED_LABEL.sub(b"", canonical(given)))
     node = Node(
         kind=kind_of(type),
+        as_tool=type.endswith("Tool"),
         version=version or 1,
         given=given,
         settings=given if stripped else catalogue.with_defaults(known, given),

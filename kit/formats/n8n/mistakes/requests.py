@@ -101,6 +101,12 @@ def _sends_blank_body(call: Call, shown: Settings) -> bool:
     return is_blank and call.method == "POST" and "?" not in call.path and "/{}" not in call.path
 
 
+def _lacks_json(node: Node, shown: Settings) -> bool:
+    """Whether a body is to be JSON, and there is none. One that stands under another setting has its own finding."""
+    wants_json = shown.get("specifyBody") == "json" and shown.get("sendBody") is True and node.version >= 3
+    return wants_json and not any(map(node.given.get, node_types().request_parts["sendBody"]))
+
+
 def in_request(node: Node, call: Call, shown: Settings) -> Iterator[Flaw]:
     if node.version >= 3:
         yield from _unsent(node, call, shown) if len(shown) < len(node.given) else ()
@@ -109,6 +115,8 @@ def in_request(node: Node, call: Call, shown: Settings) -> Iterator[Flaw]:
         yield flaw("get_body", ("method",), shown)
     if "bodyParameters" in shown and node.version >= 3 and OPENS_JSON.search(node.text):
         yield from _json_as_text(node, call, shown)
+    if _lacks_json(node, shown):
+        yield flaw("blank", ("jsonBody",), shown)
     if "queryParameters" in shown and _repeats_parameter(node, shown):
         yield flaw("repeated_parameter", ("queryParameters",), shown)
     if "bodyParameters" in shown and _sends_blank_body(call, shown):

@@ -73,8 +73,8 @@ def _in_columns(node: Node, columns: Settings) -> Iterator[Flaw]:
         yield flaw("no_match_value", ("columns",), node.given)
     elif "schema" not in columns and _needs_schema(node, by_hand):
         yield flaw("no_sheet_schema", ("columns",), node.given)
-    elif by_hand and operation == "update" and isinstance(keys, list):
-        if all(name in keys for name in mapped):
+    elif by_hand and operation in ("update", "appendOrUpdate") and isinstance(keys, list):
+        if operation == "update" and all(name in keys for name in mapped):
             yield flaw("no_change", ("columns",), node.given)
         elif any(mapped.get(str(key)) in BLANK for key in keys):
             yield flaw("no_match_value", ("columns",), node.given)
@@ -85,8 +85,14 @@ def _means_all_conditions(node: Node, operation: str) -> bool:
     if len({str(test.get("keyName")) for test in tests}) < 2 or node.given.get("filterType") in ("none", "string"):
         return False
     if operation in known.any_filter_reads.get(node.kind, ()):
-        return any(fixed(test.get("keyValue")) for test in tests)
+        return any(fixed(test.get("keyValue")) or test.get("keyName") == "id" for test in tests)
     return operation in known.any_filter.get(node.kind, ())
+
+
+def _has_unknown_condition(node: Node) -> bool:
+    offered = node_types().filter_conditions.get(node.kind)
+    used = {fixed(test.get("condition")) for test in objects(dig(node.given, "filters", "conditions"))}
+    return offered is not None and any(each and each not in offered and "." not in each for each in used)
 
 
 def in_operation(node: Node, operation: str) -> Iterator[Flaw]:
@@ -94,6 +100,8 @@ def in_operation(node: Node, operation: str) -> Iterator[Flaw]:
     given, known = node.given, node_types()
     if "filters" in given and "matchType" not in given and _means_all_conditions(node, operation):
         yield flaw("any_filter", ("filters",), given)
+    if "filters" in given and operation != "get" and _has_unknown_condition(node):
+        yield flaw_in("no_comparison", "a filter", "filters")
     if operation == "update" and node.kind in known.update_only_fields and given.get("updateFields") == {}:
         yield flaw("no_change", ("updateFields",), given)
     if "columns" in given and operation in (*UPDATES, "append", "create"):

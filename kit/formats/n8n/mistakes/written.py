@@ -160,6 +160,8 @@ def _in_expression(node: Node, path: Path, text: str) -> Mistake | None:
         return found
     if _is_match_key(node, path) and is_padded(parse(text)):
         return "padded"
+    if path[:2] == ("columns", "value") and suggests("any_id", str(path[-1])) and is_padded(parse(text)):
+        return "padded_column"
     return "stray_equals" if _has_stray_equals(text) and not suggests("about_expressions", text) else None
 
 
