@@ -109,7 +109,7 @@ identifier: >-
 set_by_platform: ^webhookUrl$ ^executionMode$ ^submittedAt$ ^formMode$ ^jwtPayload$ ^action$
 keeps_text: >-
   ^slice$ ^substr(?:ing)?$ ^toUpperCase$ ^trim(?:Start|End)$ ^join$ ^upper$ ^toString$ ^normalize$ ^pad(?:Start|End)$
-  ^parseJson$ ^JSON\.parse$ ^split$ ^filter$ ^flat$ ^first$ ^last$ ^pop$ ^shift$ ^at$ ^find$ ^decodeURI
+  ^parseJson$ ^split$ ^filter$ ^flat$ ^first$ ^last$ ^pop$ ^shift$ ^at$ ^find$ ^decodeURI
   ^remove(?:Markdown|Tags)$ ^to(?:Title|Sentence)Case$ ^[lr]strip$
 joins_text: ^either$ ^\$ifEmpty$ ^\+$ ^concat$ ^(?:os\.)?path\.(?:join|resolve)$
 marked_text: file_?name$ e-?mail$ username$ error\.(?:message|description|stack)$ std(?:out|err)$

@@ -238,6 +238,7 @@ refused_requests:
     mistake: no_version
   - {at: api.anthropic.com/v1/messages, show: *own_headers, unless: anthropic-version, mistake: no_version}
   - {at: /api/v1/workflows/, method: PATCH, mistake: no_such_method}
+  - {at: /message/sendText/, method: GET, unless: '"sendbody":true', mistake: no_such_method}  # Evolution API
   - {at: '/messages/{}/reactions/', method: POST, mistake: no_such_method}  # Discord takes PUT
   - {at: '/orders.json?created_at_min=', method: GET, unless: status, mistake: open_only}
   - &no_login

@@ -24,6 +24,7 @@ from kit.model import Effect, EffectName, Flaw, Role, Step, StepSet, Trait, Trig
 from kit.model.flow import Flow
 from kit.model.history import Measured, Run, measure
 from kit.model.shape import Slot
+from kit.model.step import is_read
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -295,7 +296,9 @@ class Analysis(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     @cached_property
     def slots(self) -> list[tuple[Step, Slot]]:
         """Each value that a live step puts to a particular use."""
-        return [(step, slot) for step in self.flow.live for slot in step.items.slots]
+        return [
+            (step, slot) for step in self.flow.live for slot in step.items.slots if is_read(slot.setting, step.flaws)
+        ]
 
     def flaws(self, rule: str) -> list[tuple[Step, Flaw]]:
         """What the reader saw in the raw export for one rule, on any step, live or not."""

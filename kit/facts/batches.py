@@ -182,7 +182,9 @@ def summed_up_by(analysis: Analysis, listing: Step) -> Step | None:
     """The program that takes all of a list's rows, copies and all, for a later write, model or reply."""
     flow, results = analysis.flow, analysis.writes | analysis.models | analysis.role("respond")
     takers = (flow.later(listing.name) & analysis.role("code")).where(lambda step: flow.later(step.name) & results)
-    return takers.where(lambda step: any((r.step, r.scope) == (listing.name, "all") for r in step.items.reads)).first
+    next_ones = flow.set_of(edge.target for edge in flow.out[listing.name]).where(collapses)
+    naming = takers.where(lambda step: any((r.step, r.scope) == (listing.name, "all") for r in step.items.reads))
+    return (naming or (takers & next_ones).where(lambda step: _sees_the_rest(analysis, step, listing.name))).first
 
 
 def loops_of_one(analysis: Analysis) -> Iterator[tuple[Step, Step, Step]]:

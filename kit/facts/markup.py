@@ -10,6 +10,7 @@ from kit.facts.origins import Words
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step
 from kit.model.expr import Ref
+from kit.syntax.carrying import carried
 
 
 class StrayMarks(Struct, frozen=True):
@@ -40,7 +41,7 @@ def stray_marks(analysis: Analysis) -> Iterator[StrayMarks]:
             continue
         found = origins.words_in(analysis, step, slot.value, slot.purpose)
         yield from (StrayMarks(step, slot.setting, each.step) for each in found if _is_raw_answer(analysis, step, each))
-        for part in origins.carried(slot.value, slot.purpose):
+        for part in carried(slot.value, slot.purpose):
             field = ".".join(part.value.path) if part.op == "ref" else ""
             makers = analysis.lineage.sources(step.name, part.value) if suggests("marked_text", field) else ()
             if makers and all(_hands_on_raw(each.step, part.value) for each in makers):

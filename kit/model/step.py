@@ -1,6 +1,6 @@
 """One step: a small core, and a typed part for each thing that an export can say about it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import Literal, final
 
@@ -179,6 +179,12 @@ class Flaw(Struct, frozen=True, gc=False):
     setting: str = ""  # PRIVATE; its dotted path, as in `ItemUse.computed`
     day: date | None = None  # PRIVATE; the date that it holds
     marks: frozenset[str] = frozenset()  # PRIVATE; a short digest of each secret
+
+
+def is_read(setting: str, flaws: Iterable[Flaw]) -> bool:
+    """Whether a step with some flaws reads a setting, which it does not if that lies in one that it does not know."""
+    unread = (flaw.setting for flaw in flaws if flaw.variant in ("unknown_setting", "lost_setting"))
+    return not any(f"{setting}.".startswith(f"{name}.") for name in unread)
 
 
 @final

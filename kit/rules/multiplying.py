@@ -146,7 +146,8 @@ def list_per_item(analysis: Analysis) -> Iterator[Hit]:
             or (work & analysis.having("metered")).first
         )
         text += f", also to {which(analysis, worst)}." if worst else "."
-        if not worst and source in analysis.having("read") and not analysis.workflow[source].items.reads:
+        is_fixed = source in analysis.having("read") and not analysis.workflow[source].items.reads
+        if not worst and (is_fixed or source in analysis.role("loop")):
             worst = batches.summed_up_by(analysis, step)
         path, words = flow.path(source, step.name), {"source": quoted(source)}
         pairs_both = any(read.step == source and read.paired for each in work for read in each.items.reads)

@@ -17,6 +17,7 @@ from kit.model import Flaw, Mistake, Severity, Step
 from kit.model.expr import Expr, is_padded, refs
 from kit.rules.base import SEVERITIES, Hit, rule
 from kit.rules.wording import setting_name
+from kit.syntax.carrying import carried
 
 WAKING_HOURS = range(7, 22)  # when a run is taken to start, if its hour is not known
 
@@ -187,7 +188,7 @@ def _padded_alike(analysis: Analysis, step: Step) -> bool:
 
 def _may_hold_comma(analysis: Analysis, step: Step, value: Expr) -> bool:
     """Whether a value holds free text, or the name of a person or a thing."""
-    reads = (part.value for part in origins.carried(value) if part.op == "ref")
+    reads = (part.value for part in carried(value) if part.op == "ref")
     has_name = any(suggests("typed_name", *read.path[-1:]) for read in reads)
     return has_name or any(words.prose for words in origins.words_in(analysis, step, value))
 

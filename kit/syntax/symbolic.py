@@ -121,7 +121,7 @@ class Data(Thing):
             trace.changed_unseen |= not self.ref.binary
             return
         place = (self.ref.step, *self.ref.path, name)
-        if trace.path:
+        if trace.path and not (self.ref.scope == "item" and trace.in_every_round()):
             before = trace.changes.get(place) or Expr("ref", (), Ref((*self.ref.path, name), self.ref.step))
             value = either(trace, [before, value])
         trace.changes[place] = value

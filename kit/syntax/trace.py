@@ -3,15 +3,15 @@
 Each language walks its own syntax tree and tells a Trace what it meets. No loop is repeated.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kit.knowledge.vocabulary import suggests
-from kit.model.expr import CARRYING, UNKNOWN, VARYING, Expr, Ref
+from kit.model.expr import UNKNOWN, VARYING, Expr, Ref
+from kit.syntax.carrying import carried
 from kit.syntax.symbolic import BuiltObject, Data, Either, Function, Name, Series, Thing, Value, either, key_name
 
 SOURCES = VARYING | {"ref", "stored", "secret", "chosen"}
@@ -50,27 +50,10 @@ class Turn(NamedTuple):
 Path = tuple[Turn, ...]
 
 
-def _unchanged_in(value: Expr) -> Iterator[Expr]:
-    """The reads whose text is plainly still in a value."""
-    pending = [value]
-    while pending:
-        node = pending.pop()
-        if node.op == "ref":
-            yield node
-        elif node.op in CARRYING:
-            pending += node.args
-        elif node.op == "if":
-            pending += node.args[1:]
-        elif node.op == "opaque" and (node.value is None or suggests("keeps_text", node.value)):
-            pending += node.args[:1]
-        elif node.op == "opaque" and suggests("joins_text", node.value):
-            pending += node.args
-
-
 def _reduced(value: Expr, nodes: Sequence[Expr]) -> Expr:
     """What a value is computed from. Its subject, the first argument, joins the reads that it holds unchanged."""
     sources = {(node.op, node.value): None for node in nodes if node.op in SOURCES}
-    unchanged = dict.fromkeys(node.value for node in _unchanged_in(value))
+    unchanged = dict.fromkeys(node.value for node in carried(value) if node.op == "ref")
     if len(sources) > MOST_NODES // 2:  # so many fields stand for the whole of their items
         sources = {(op, replace(read, path=()) if op == "ref" else read): None for op, read in sources}
     subject = Expr("concat", tuple([Expr("ref", (), read) for read in islice(unchanged, MOST_NODES // 4)]))
@@ -79,10 +62,11 @@ def _reduced(value: Expr, nodes: Sequence[Expr]) -> Expr:
 
 class Trace:
     __slots__ = (  # Python reads attributes more slowly from an object that has thirty, unless they are slots
-        "_settling", "asked_executed", "bound", "calls", "catching", "changed_past_first", "changed_unseen", "changes",
-        "choices", "data", "dialect", "doubted", "first_in_loop", "functions", "locals", "methods", "modules", "names",
-        "needs", "optional", "outside", "path", "picks_runs", "places", "questions", "remembers", "returns", "scopes",
-        "stores", "supplied", "takes_current", "throws", "unbound", "uncaught", "work",
+        "_declared_on", "_settling", "asked_executed", "bound", "calls", "catching", "changed_past_first",
+        "changed_unseen", "changes", "choices", "data", "dialect", "doubted", "first_in_loop", "functions", "locals",
+        "methods", "modules", "names", "needs", "optional", "outside", "path", "picks_runs", "places", "questions",
+        "remembers", "returns", "scopes", "stores", "supplied", "takes_current", "throws", "unbound", "uncaught",
+        "work",
     )  # fmt: skip
 
     def __init__(self, dialect: Dialect, size: int) -> None:
@@ -121,6 +105,7 @@ class Trace:
         self.uncaught: list[Expr] = []  # those of the calls whose failure no handler would catch
         self.methods: set[str] = set()
         self._settling: set[int] = set()
+        self._declared_on: dict[tuple[int, str], Path] = {}  # by the identity of a scope, and a variable of it
 
     def spend(self, work: int) -> None:
         self.work -= work
@@ -134,6 +119,10 @@ class Trace:
         """Whether every run gets here uncaught: in no branch, loop, handler or function, and with no way round."""
         hedged = self.optional or self.returns or self.asked_executed
         return not (hedged or self.path or self.catching) and self.locals is self.scopes[0]
+
+    def in_every_round(self) -> bool:
+        """Whether nothing but loops lies around the present statement."""
+        return all(turn.fork.over is not None for turn in self.path)
 
     def need(self, step: str | None) -> None:
         if step and self._always_runs():
@@ -204,6 +193,7 @@ class Trace:
 
     def declare(self, name: str, value: Value) -> None:
         self.bound.add(name)
+        self._declared_on[id(self.scopes[-1]), name] = self.path
         self.scopes[-1][name] = self.bounded(value) if type(value) is Expr else value
 
     def assign(self, name: str, value: Value) -> None:
@@ -217,7 +207,8 @@ class Trace:
         if type(value) is Expr:
             value = self.bounded(value)
         self.bound.add(name)
-        scope[name] = either(self, [scope[name], value]) if self.path and name in scope else value
+        may_be_skipped = self.path and name in scope and self._declared_on.get((id(scope), name)) is not self.path
+        scope[name] = either(self, [scope[name], value]) if may_be_skipped else value
 
     def changeable(self, name: str) -> Value:
         """A variable whose fields are about to be set."""
@@ -231,7 +222,9 @@ class Trace:
     def get(self, base: Value, name: str) -> Value:
         if type(base) is not Expr:
             return base.get(self, name)
-        return base if base.op == "run" and name == "id" else Expr("opaque", (base,))
+        if base.op == "run" and name == "id":
+            return base
+        return Expr("opaque", (base,), name if name == "length" else None)
 
     def index(self, base: Value, key: Value) -> Value:
         if (name := key_name(key)) is not None:

@@ -85,6 +85,7 @@ list-read-per-item:
   - {name: after one event, nodes: {T: *hook, People: *sheet_rows, Mail: *mail}}
   - {name: after a filter for one name, nodes: {T: *daily, Rows: *rows, One: [filter, {conditions: {string: [{value1: "={{ $json.name }}", value2: Backups}]}}], People: *sheet_rows, Mail: *mail}}
   - {name: after a filter for a state, fires: warning, nodes: {T: *daily, Rows: *rows, Some: [filter, {conditions: {string: [{value1: "={{ $json.state }}", value2: open}]}}], People: *sheet_rows, Mail: *mail}}
+  - {name: after a loop and summed up, fires: warning, nodes: {T: *daily, Rows: *rows, Loop: *loop, Put: *put, Again: *rows, Sum: [code 2, {jsCode: "return [{json: {n: $input.all().length}}]"}], Tell: [slack 2.2, {text: "={{ $json.n }}"}]}, wiring: "T > Rows > Loop:1 > Put > Loop; Loop > Again > Sum > Tell"}
 repeated-post:
   - {name: a feed, fires: warning, step: Post, nodes: {T: *daily, Feed: *feed, Post: *post}}
   - {name: seen before, nodes: {T: *daily, Feed: *feed, Once: *dedupe, Post: *post}}

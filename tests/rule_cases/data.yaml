@@ -215,6 +215,8 @@ text-becomes-command:
   - {name: a pattern that lets anything through, fires: error, nodes: {T: *open_hook, Build: [code 2, {jsCode: "const v = String($json.body.shelf); return [{json: {shelf: /^.+$/.test(v) ? v : ''}}]"}], Find: *by_shelf}}
   - {name: doubled quotes where the step keeps them, nodes: {T: *open_hook, Find: [microsoftSql 1.1, {operation: executeQuery, query: "=SELECT * FROM a WHERE b = '{{ $json.body.name.replaceAll(\"'\", \"''\") }}'"}]}}
   - {name: doubled quotes and no dollar signs, nodes: {T: *open_hook, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT * FROM a WHERE b = '{{ $json.body.name.replace(/[$]/g, '').replaceAll(\"'\", \"''\") }}'"}]}}
+  - {name: quotes swapped only to parse it, fires: error, nodes: {T: *open_hook, Ask: *asked_agent, Parse: [code 2, {jsCode: "const got = JSON.parse($json.output.replace(/'/g, '\"')); return [{json: {topic: got.topic}}]"}], Save: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO a VALUES ('{{ $json.topic }}')"}]}}
+  - {name: only the length of what was parsed, nodes: {T: *open_hook, Build: [code 2, {jsCode: "const parts = JSON.parse($json.body.text); return [{json: {sql: `SELECT ${parts.length}`}}]"}], Run: [postgres 2.5, {operation: executeQuery, query: "={{ $json.sql }}"}]}}
 
 unescaped-json:
   - {name: a model's text, fires: warning, step: Post, nodes: {T: *hook, Write: *asked_agent, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"text": "{{ $json.output }}"}'}]}}
@@ -236,6 +238,9 @@ unescaped-json:
   - {name: a name that a service gives, nodes: {T: *daily, Get: *get, Post: *posts_name}}
   - {name: a program that only parses it, fires: warning, nodes: {T: *daily, Ask: *llm, Run: [code 2, {jsCode: "return JSON.parse($json.message.content.replace(/`/g, ''))"}], Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.description }}"}'}]}}
   - {name: the reply to a write, fires: warning, nodes: {T: *daily, Order: *order, Pass: [httpRequest 4.2, {method: POST, url: "https://voice.example.com/v1/say", sendBody: true, specifyBody: json, jsonBody: '={"input": "{{ $json.message }}"}' }]}}
+  - {name: escaped step by step in a callback, nodes: {T: *open_hook, Ask: *asked_agent, Clean: [code 2, {jsCode: "return items.map(item => { let text = item.json.output; text = JSON.stringify(text).slice(1, -1); item.json.output = text; return item })"}], Post: [httpRequest 4.2, {method: POST, url: "https://chat.example.com/v1/posts", sendBody: true, specifyBody: json, jsonBody: '={"text": "{{ $json.output }}"}'}]}}
+  - {name: escaped only at times, fires: warning, nodes: {T: *open_hook, Ask: *asked_agent, Clean: [code 2, {jsCode: "return items.map(item => { let text = item.json.output; if (text.length > 9) { text = JSON.stringify(text).slice(1, -1) } item.json.output = text; return item })"}], Post: [httpRequest 4.2, {method: POST, url: "https://chat.example.com/v1/posts", sendBody: true, specifyBody: json, jsonBody: '={"text": "{{ $json.output }}"}'}]}}
+  - {name: in a setting that is not read, nodes: {T: *open_hook, Ask: *asked_agent, Post: [httpRequest 4.2, {method: POST, url: "https://chat.example.com/v1/posts", sendBody: true, specifyBody: json, bodyParametersJson: '={"text": "{{ $json.output }}"}'}]}}
 
 shared-chat-memory:
   - {name: one key, fires: warning, nodes: {T: *public_chat, Agent: *agent, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: history}]}, wiring: T > Agent; Memory =ai_memory> Agent}

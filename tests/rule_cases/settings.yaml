@@ -174,6 +174,7 @@ broken-setting:
   - {name: the same with a header, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "http://localhost:5678/rest/executions", sendHeaders: true, headerParameters: {parameters: [{name: Cookie, value: "={{ $env.COOKIE }}"}]}}]}}
   - {name: a comparison that Supabase lacks, fires: warning, says: a filter, nodes: {T: *daily, Get: [supabase, {operation: getAll, tableId: people, filters: {conditions: [{keyName: plan, condition: equal, keyValue: pro}]}}]}}
   - {name: an upsert whose match column has no value, fires: warning, nodes: {T: *hook, Save: [googleSheets 4.5, {operation: appendOrUpdate, documentId: doc, sheetName: Jobs, columns: {mappingMode: defineBelow, schema: [], matchingColumns: [id], value: {name: x}}}]}}
+  - {name: a chat message by GET, fires: warning, says: uses a method, nodes: {T: *daily, Send: [httpRequest 1, {url: "http://chat:8080/message/sendText/shop"}]}}
 
 garbled-value:
   - {name: the first item in a loop over all, fires: warning, says: always the first, nodes: {T: *daily, Do: [code 2, {jsCode: "let t = ''; for (const i of $input.all()) t += $json.name; return [{json: {t}}]"}], Keep: *insert}}
@@ -303,6 +304,7 @@ garbled-value:
   - {name: a blank body where the address says all, nodes: {T: *hook, Tell: [httpRequest 4.2, {method: POST, url: "=https://chat.example.com/v1/posts/{{ $json.body.id }}/pin", sendBody: true, bodyParameters: {parameters: [{}]}}]}}
   - {name: a space stored with an id, fires: warning, says: stored too, nodes: {T: *hook, Save: [dataTable, {dataTableId: t1, columns: {mappingMode: defineBelow, value: {orderId: "={{ $json.body.id }} "}}}]}}
   - {name: an id or an owner, fires: warning, says: any one, nodes: {T: *hook, Get: [supabase, {operation: getAll, tableId: orders, filters: {conditions: [{keyName: id, condition: eq, keyValue: "={{ $json.body.id }}"}, {keyName: owner, condition: eq, keyValue: "={{ $json.body.owner }}"}]}}]}}
+  - {name: a reply body that is the default anyway, nodes: {T: *hook_by_step, Reply: [respondToWebhook 1.1, {responseBody: "={{ $json }}"}]}}
 
 wrong-date:
   - {name: only on a past day, fires: note, says: fixed day, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $now.toFormat('dd/MM/yyyy') }}", rightValue: 03/05/2025, operator: *text_equals}]}}], Pay: *charge}}

@@ -49,7 +49,7 @@ class TracedItem(Thing):
             return
         if self.whole.ref.scope != "first":
             trace.changed_past_first.add((self.whole.ref.step,))
-        if self.whole.ref.scope == "item" and all(turn.fork.over is not None for turn in trace.path):
+        if self.whole.ref.scope == "item" and trace.in_every_round():
             trace.changes[self.whole.ref.step,] = value
         else:
             trace.changes[self.whole.ref.step,] = either(trace, [self.get(trace, "json"), value])

@@ -23,6 +23,7 @@ from kit.formats.shape import Shape
 from kit.formats.templates import texts
 from kit.model import Action, Call, Code, Flaw, Mistake, Sql, Trigger
 from kit.model.expr import is_padded
+from kit.model.step import is_read
 
 NEVER_TIMED = ("webhook", "manual", "form", "chat", "call", "error")  # kinds of trigger
 NUMERIC_CRON = rare(r"[\d*,/\s-]+")
@@ -128,6 +129,5 @@ def in_node(node: Node, shape: Shape, computed: Computed | None, known: Entry | 
     if not node.text.isascii() and (node.kind == "set" or _reaches_out(node, shape)):
         found += hidden_marks(node, shown)
     if shown and may_be_wrong(node, shape, shown, computed):
-        unread = {each.setting for each in found if each.variant in ("unknown_setting", "lost_setting")}
-        found += (each for each in in_texts(node, shape, shown) if each.setting not in unread)
+        found += [each for each in in_texts(node, shape, shown) if is_read(each.setting, found)]
     return found

@@ -15,7 +15,7 @@ from kit.formats.n8n.node import Node, Settings, is_filled
 from kit.formats.n8n.routing import is_strict
 from kit.formats.templates import texts
 from kit.model import Flaw
-from kit.model.expr import refs
+from kit.model.expr import Ref, refs
 
 OLD_SWITCH_OUTPUTS = 4
 NEW_TEST = re.compile(r'"(?:combinator|operator":\{(?:"name":"[^"]*+",)?"operation)":"(\w[^"]*+)')
@@ -103,7 +103,8 @@ def unknown_tests(node: Node) -> list[Flaw]:
 
 def in_reply(node: Node) -> Iterator[Flaw]:
     """With no kind of reply chosen, the node answers with the item. One that is switched off is meant to be."""
-    if "respondWith" not in node.given and is_filled(node.given.get("responseBody")):
+    body = node.given.get("responseBody")
+    if "respondWith" not in node.given and is_filled(body) and parse(body).value != Ref():
         yield flaw("unsent", ("responseBody",), node.given)
 
 

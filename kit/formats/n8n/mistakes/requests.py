@@ -83,7 +83,9 @@ def _signs_in(node: Node, call: Call, shown: Settings) -> bool:
 def _refused(node: Node, call: Call) -> Iterator[Flaw]:
     address = call.host + call.path
     for known in node_types().refused_requests:
-        is_asked = known.at in address and known.method in ("", call.method) and known.applies(node.settings)
+        if known.at not in address or (known.show and node.version < 3):  # its settings then have other names
+            continue
+        is_asked = known.method in ("", call.method) and known.applies(node.settings)
         if is_asked and not (known.unless and known.unless in node.text.lower()):
             yield flaw_in(known.mistake, "", "url")
 
@@ -110,7 +112,7 @@ def _lacks_json(node: Node, shown: Settings) -> bool:
 def in_request(node: Node, call: Call, shown: Settings) -> Iterator[Flaw]:
     if node.version >= 3:
         yield from _unsent(node, call, shown) if len(shown) < len(node.given) else ()
-        yield from _refused(node, call)
+    yield from _refused(node, call)
     if call.method == "GET" and "sendBody" in shown and _has_body(shown):
         yield flaw("get_body", ("method",), shown)
     if "bodyParameters" in shown and node.version >= 3 and OPENS_JSON.search(node.text):

@@ -1,0 +1,84 @@
+"""Which parts of a computed value still hold the text that they were made from."""
+
+from collections.abc import Iterator, Sequence
+
+from kit.knowledge.vocabulary import suggests
+from kit.model.expr import CARRYING, UNKNOWN, Expr, lit, refs, walk
+from kit.model.shape import Purpose
+from kit.syntax.urls import host_parts
+
+SQL = ("sql", "spliced")
+
+
+def _escapes(replacing: Expr, purpose: Purpose | None) -> bool:
+    """Whether a replacement may deal with quotes or dots, or keeps only listed characters. One that is unseen may."""
+    pattern = replacing.args[1] if len(replacing.args) > 1 else UNKNOWN
+    text = str(pattern.value) if pattern.op == "lit" else pattern.source
+    if purpose == "spliced" and (replacing.args[2:] == (lit("''"),) or suggests("dollar_pattern", text)):
+        return suggests("dollar_pattern", text)
+    return not text or bool(refs(pattern)) or suggests("taming_pattern", text)
+
+
+def _kept(value: Expr, purpose: Purpose | None) -> Sequence[Expr]:
+    """The arguments whose text is still in something that the kit cannot compute."""
+    if value.value is None:  # a part of its subject
+        return () if suggests("identifier", value.source) else value.args[:1]
+    name = str(value.value)
+    if suggests("joins_text", name):
+        return value.args
+    if suggests("parses_json", name):  # what was replaced before only made it parse
+        return [node for arg in value.args[:1] for node in walk(arg) if node.op == "ref"]
+    if name == "map":  # a list that is written out keeps its members apart, as a statement's parameters do
+        return () if value.args and value.args[0].op == "list" else value.args[1:]
+    if purpose == "markdown" and suggests("may_unmark", name):
+        return ()
+    keeps = not _escapes(value, purpose) if suggests("replaces_text", name) else suggests("keeps_text", name)
+    return value.args[:1] if keeps else ()
+
+
+def _quoting_arms(choice: Expr) -> list[Expr]:
+    """The arms of a choice that may take the quotes out of a text. Any others are for numbers and blanks."""
+
+    def quotes(node: Expr) -> bool:
+        return node.op == "opaque" and suggests("replaces_text", str(node.value)) and _escapes(node, "sql")
+
+    def parses(node: Expr) -> bool:
+        return node.op == "opaque" and suggests("parses_json", str(node.value))
+
+    def has_quoting(arm: Expr) -> bool:
+        before_parsing = {inner for node in walk(arm) if parses(node) for inner in walk(node)}
+        return any(quotes(node) and node not in before_parsing for node in walk(arm))
+
+    return list(filter(has_quoting, choice.args))
+
+
+def _passes_only_pattern(choice: Expr) -> bool:
+    """Whether a choice takes a text only if all of it matches a pattern, such as that of an id."""
+    test = choice.args[0]
+    if (test.op, test.value) != ("opaque", "test") or len(test.args) != 2:
+        return False
+    return suggests("whole_pattern", test.args[0].source) and refs(test.args[1]) == refs(choice.args[1])
+
+
+def carried(value: Expr, purpose: Purpose | None = None) -> Iterator[Expr]:
+    """The parts of a value whose text is still in its result, or in the host of the address that it makes.
+
+    Numbers, tests and escaped text carry none.
+    """
+    pending, into_host = [value], purpose == "host"
+    while pending:
+        node = pending.pop()
+        if into_host and node.op == "concat" and node.args:
+            pending += host_parts(node)
+        elif node.op in CARRYING:
+            pending += node.args
+        elif purpose in (*SQL, "shell") and (node.op == "object" or (node.op, node.value) == ("encoded", "json")):
+            pending += node.args  # JSON leaves apostrophes as they are
+        elif purpose in SQL and (node.op == "if" or node.value == "either") and (arms := _quoting_arms(node)):
+            pending += arms if purpose == "spliced" else ()
+        elif node.op == "if":
+            pending += node.args[2:] if _passes_only_pattern(node) else node.args[1:]
+        elif node.op == "opaque" and not (into_host and node.value is None and node.args[1:]):
+            pending += _kept(node, purpose)
+        elif node.op in ("ref", "chosen", "lit"):
+            yield node
