@@ -153,8 +153,11 @@ def text_becomes_command(analysis: Analysis) -> Iterator[Hit]:
         if dangerous and step not in exposure.approved(analysis):
             words = max(dangerous, key=_rank)
             by_cause.setdefault((words.entry, slot.purpose), []).append((step, slot, words))
-    for cause in by_cause.values():
-        step, slot, words = max(cause, key=lambda each: _rank(each[2]))
+    gravest = {key: max(cause, key=lambda each: _rank(each[2])) for key, cause in by_cause.items()}
+    if not any(purpose == "sql" and _severity(*each) == "error" for (_, purpose), each in gravest.items()):
+        yield from _undoubled_hits(analysis)  # otherwise the same repair is already asked for
+    for key, cause in by_cause.items():
+        step, slot, words = gravest[key]
         yield Hit(
             step.name,
             _severity(step, slot, words),
@@ -165,8 +168,6 @@ def text_becomes_command(analysis: Analysis) -> Iterator[Hit]:
             "" if slot.purpose == "sql" else slot.purpose,
             open_question=words.author == "caller" and slot.purpose == "formula",
         )
-    if all(purpose != "sql" for _, purpose in by_cause):  # else the same repair is already asked for
-        yield from _undoubled_hits(analysis)
     searches = list(origins.wildcard_searches(analysis))
     for step, setting, words, write in searches[:1]:
         text = f"{setting_of(step, setting)} has {_whose(analysis, words)} between wildcards. A short or missing value "

@@ -217,6 +217,7 @@ text-becomes-command:
   - {name: doubled quotes and no dollar signs, nodes: {T: *open_hook, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT * FROM a WHERE b = '{{ $json.body.name.replace(/[$]/g, '').replaceAll(\"'\", \"''\") }}'"}]}}
   - {name: quotes swapped only to parse it, fires: error, nodes: {T: *open_hook, Ask: *asked_agent, Parse: [code 2, {jsCode: "const got = JSON.parse($json.output.replace(/'/g, '\"')); return [{json: {topic: got.topic}}]"}], Save: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO a VALUES ('{{ $json.topic }}')"}]}}
   - {name: only the length of what was parsed, nodes: {T: *open_hook, Build: [code 2, {jsCode: "const parts = JSON.parse($json.body.text); return [{json: {sql: `SELECT ${parts.length}`}}]"}], Run: [postgres 2.5, {operation: executeQuery, query: "={{ $json.sql }}"}]}}
+  - {name: doubled quotes beside a lesser fault, fires: error, nodes: {T: *open_hook, Get: *get, Save: [postgres 2.5, {operation: executeQuery, query: "=INSERT INTO a VALUES ('{{ $json.comment }}', '{{ $('T').item.json.body.name.replaceAll(\"'\", \"''\") }}')"}]}}
 
 unescaped-json:
   - {name: a model's text, fires: warning, step: Post, nodes: {T: *hook, Write: *asked_agent, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"text": "{{ $json.output }}"}'}]}}
