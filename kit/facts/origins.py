@@ -15,7 +15,7 @@ from kit.knowledge.vocabulary import suggests
 from kit.model import Program, Step
 from kit.model.expr import Expr, Ref, lit, ref, refs
 from kit.model.shape import ANYTHING, Purpose
-from kit.syntax.carrying import SQL, carried
+from kit.syntax.carrying import SQL, carried, vetted
 from kit.syntax.sql import query
 
 Author = Literal[
@@ -148,6 +148,12 @@ def _free_text_in(value: Expr) -> Expr:
     return Expr("concat", (value, *texts))
 
 
+@fact
+def _vetted_by(analysis: Analysis, name: str) -> set[Ref]:
+    code = analysis.workflow[name].code
+    return vetted(code.program) if code else set()
+
+
 class _Trail(NamedTuple):
     """A value that is still to be followed back."""
 
@@ -172,8 +178,10 @@ class _Search:
     def found(self) -> Iterator[Words]:
         while self._pending:
             trail = self._pending.pop()
+            harmless = _vetted_by(trail.analysis, trail.name)
             for part in carried(trail.value, self._purpose):
-                yield from self._in_part(trail, part)
+                if part.op != "ref" or part.value not in harmless:
+                    yield from self._in_part(trail, part)
 
     def _in_part(self, trail: _Trail, part: Expr) -> Iterator[Words]:
         analysis = trail.analysis

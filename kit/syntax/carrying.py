@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from kit.knowledge.vocabulary import suggests
-from kit.model.expr import CARRYING, UNKNOWN, Expr, lit, refs, walk
+from kit.model.expr import CARRYING, UNKNOWN, Expr, Ref, lit, refs, walk
+from kit.model.program import Program
 from kit.model.shape import Purpose
 from kit.syntax.urls import host_parts
 
@@ -52,12 +53,33 @@ def _quoting_arms(choice: Expr) -> list[Expr]:
     return list(filter(has_quoting, choice.args))
 
 
-def _passes_only_pattern(choice: Expr) -> bool:
-    """Whether a choice takes a text only if all of it matches a pattern, such as that of an id."""
-    test = choice.args[0]
-    if (test.op, test.value) != ("opaque", "test") or len(test.args) != 2:
-        return False
-    return suggests("whole_pattern", test.args[0].source) and refs(test.args[1]) == refs(choice.args[1])
+def _vetted_if(test: Expr, holds: bool) -> set[Ref]:
+    """The reads that are blank, on a fixed list or of a fixed form, such as an id's, once a test comes out so."""
+    if test.op == "not":
+        return _vetted_if(test.args[0], not holds)
+    if test.op in ("and", "or"):
+        parts = [_vetted_if(part, holds) for part in test.args]
+        if holds == (test.op == "and"):  # every part came out so
+            return set().union(*parts)
+        vetted = set().union(*parts)
+        return vetted if all(set(refs(part)) <= vetted for part in test.args) else set()  # `id && !ID.test(id)`
+    if not holds or len(test.args) != 2:
+        return set()
+    allowed, subject = test.args
+    is_form = (test.op, test.value) == ("opaque", "test") and suggests("whole_pattern", allowed.source)
+    is_listed = test.op == "contains" and allowed.op == "list" and not refs(allowed)
+    return set(refs(subject)) if is_form or is_listed else set()
+
+
+def vetted(program: Program) -> set[Ref]:
+    """The reads for which a program stops unless they are of a fixed form, so that they hold no free text."""
+    return set().union(*(_vetted_if(test, holds=False) for test in program.tests))
+
+
+def _passes_only_vetted(choice: Expr) -> bool:
+    test, taken, _ = choice.args
+    reads = set(refs(taken))
+    return bool(reads) and reads <= _vetted_if(test, holds=True)
 
 
 def carried(value: Expr, purpose: Purpose | None = None) -> Iterator[Expr]:
@@ -77,7 +99,7 @@ def carried(value: Expr, purpose: Purpose | None = None) -> Iterator[Expr]:
         elif purpose in SQL and (node.op == "if" or node.value == "either") and (arms := _quoting_arms(node)):
             pending += arms if purpose == "spliced" else ()
         elif node.op == "if":
-            pending += node.args[2:] if _passes_only_pattern(node) else node.args[1:]
+            pending += node.args[2:] if _passes_only_vetted(node) else node.args[1:]
         elif node.op == "opaque" and not (into_host and node.value is None and node.args[1:]):
             pending += _kept(node, purpose)
         elif node.op in ("ref", "chosen", "lit"):
