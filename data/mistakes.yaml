@@ -241,6 +241,14 @@ nothing_named:
   rule: garbled-value
   says: "{step} names no field in {setting}, so it hands on none of what it is given."
   repair: "Name the fields in {step}, or have it take all of each item."
+sample_output:
+  rule: garbled-value
+  says: "{step} has nothing in {setting}, so it hands on the platform's sample fields in place of what it is given."
+  repair: "Write the JSON that {step} is to hand on, or take the step out."
+no_filter_value:
+  rule: garbled-value
+  says: "{step} has a condition in {setting} with no value to compare with, so it does not search for the item in hand."
+  repair: "Give each condition of {step} its value."
 unknown_setting:
   rule: garbled-value
   says: >-

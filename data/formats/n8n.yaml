@@ -112,6 +112,7 @@ also_required:
     - {name: filters, column: keyName, show: {operation: [update, delete], filterType: [null, manual]}}
   executeWorkflow: [{name: workflowJson, show: {source: [parameter]}}]
   emailSend: [{name: html, show: {emailFormat: [null, html], operation: [null, send]}, since: 2.1, mistake: empty_mail}]
+  set: [{name: jsonOutput, show: {mode: [raw], includeOtherFields: [null, false]}, since: 3.3, mistake: sample_output}]
   aggregate:
     - {name: fieldsToAggregate, column: fieldToAggregate, show: {aggregate: [null, aggregateIndividualFields]}, mistake: nothing_named}
 
@@ -123,7 +124,7 @@ harmless_extras:
 # Names that are often written for a setting, by node. The node runs on the real setting's default.
 misnamed:
   webhook: {method: httpMethod}
-  httpRequest: {requestMethod: method, httpMethod: method}
+  httpRequest: {requestMethod: method, httpMethod: method, method: requestMethod}
   wait: {specificDateTime: dateTime, waitTime: amount, duration: amount}
   googleDrive: {parents: folderId}
   gmail: {additionalFields: filters}

@@ -203,6 +203,25 @@ def stray_replies(analysis: Analysis) -> StepSet:
     return analysis.role("respond").where(is_stray) if since and not flow.fragment else flow.none
 
 
+def _answers_itself(step: Step) -> bool:
+    how = step.trigger
+    return how is not None and how.kind == "webhook" and how.reply != "by-step" and not how.streams
+
+
+def unheard_replies(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
+    """Each webhook that answers by itself and takes calls, with a reply step whose computed answer nobody gets."""
+    flow = analysis.flow
+
+    def is_unheard(reply: Step) -> bool:
+        is_computed = any(read.path or read.step for read in reply.items.reads)
+        return is_computed and all(map(_answers_itself, flow.upstream[reply.name].where(_may_be_replied_to)))
+
+    for start in analysis.triggers("webhook").where(_answers_itself) if analysis.engine.strict_replies else ():
+        reply = (flow.later(start.name) & analysis.role("respond")).where(is_unheard).first
+        if reply and not refuses_calls(analysis, start):
+            yield start, reply
+
+
 def stray_pages(analysis: Analysis) -> StepSet:
     """The further pages of a form that fail, since no form is wired to lead to them."""
     flow, steps = analysis.flow, analysis.workflow.steps

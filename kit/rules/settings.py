@@ -150,6 +150,9 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
             by_step = start.trigger is not None and start.trigger.reply == "by-step"
             why = "by a reply step, and none follows" if by_step else "by itself, yet a reply step follows"
             yield Hit(start.name, "error", f"{quoted(start.name)} is set to answer {why}. Every call is refused.")
+    for start, answer in deliveries.unheard_replies(analysis):
+        text = f"{quoted(start.name)} is set to answer by itself, so its caller never gets what {quoted(answer.name)} "
+        yield Hit(start.name, "warning", text + "works out.", analysis.flow.path(start.name, answer.name))
     for form in analysis.triggers("form").where(lambda step: deliveries.refuses_calls(analysis, step)):
         has_reply = deliveries.has_reply_step(analysis, form)
         why = "does not allow the reply step that follows it" if has_reply else "waits for a reply step, and has none"

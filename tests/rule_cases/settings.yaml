@@ -305,6 +305,10 @@ garbled-value:
   - {name: a space stored with an id, fires: warning, says: stored too, nodes: {T: *hook, Save: [dataTable, {dataTableId: t1, columns: {mappingMode: defineBelow, value: {orderId: "={{ $json.body.id }} "}}}]}}
   - {name: an id or an owner, fires: warning, says: any one, nodes: {T: *hook, Get: [supabase, {operation: getAll, tableId: orders, filters: {conditions: [{keyName: id, condition: eq, keyValue: "={{ $json.body.id }}"}, {keyName: owner, condition: eq, keyValue: "={{ $json.body.owner }}"}]}}]}}
   - {name: a reply body that is the default anyway, nodes: {T: *hook_by_step, Reply: [respondToWebhook 1.1, {responseBody: "={{ $json }}"}]}}
+  - {name: raw fields left on the sample, fires: warning, says: sample, nodes: {T: *hook, Shape: [set 3.4, {mode: raw}], Mail: *fixed_mail}}
+  - {name: a Notion filter with no value, fires: warning, says: no value, nodes: {T: *hook, Find: [notion 2.2, {resource: databasePage, operation: getAll, databaseId: abc, filterType: manual, filters: {conditions: [{key: Order|rich_text, condition: equals}]}}]}}
+  - {name: a Notion filter for blanks, nodes: {T: *hook, Find: [notion 2.2, {resource: databasePage, operation: getAll, databaseId: abc, filterType: manual, filters: {conditions: [{key: Order|rich_text, condition: is_empty}]}}]}}
+  - {name: the new name for the method on an old request, fires: warning, nodes: {T: *hook, Send: [httpRequest 1, {url: "https://shop.test/in", method: POST}]}}
 
 wrong-date:
   - {name: only on a past day, fires: note, says: fixed day, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $now.toFormat('dd/MM/yyyy') }}", rightValue: 03/05/2025, operator: *text_equals}]}}], Pay: *charge}}

@@ -181,6 +181,9 @@ broken-setting:
   - {name: a reply step after an old form, nodes: {T: [formTrigger 2.1, {path: ask, formTitle: Ask, formFields: {values: [{fieldLabel: Part}]}, responseMode: responseNode}], Order: *booking, Reply: respondToWebhook 1.1}}
   - {name: an old form with no reply step, fires: error, says: has none, nodes: {T: [formTrigger 2.1, {path: ask, formTitle: Ask, formFields: {values: [{fieldLabel: Part}]}, responseMode: responseNode}], Order: *booking}}
   - {name: a form that answers by itself, nodes: {T: [formTrigger 2.2, {path: ask, formTitle: Ask, formFields: {values: [{fieldLabel: Part}]}}], Order: *booking}}
+  - {name: an old webhook that does not wait for its reply step, fires: warning, says: never gets, nodes: {T: [webhook 1.1, {path: in, responseMode: lastNode}], Get: *get, Reply: &total [respondToWebhook 1, {respondWith: text, responseBody: "=Total {{ $json.total }}"}]}}
+  - {name: an old webhook that waits for its reply step, nodes: {T: [webhook 1.1, {path: in, responseMode: responseNode}], Get: *get, Reply: *total}}
+  - {name: an old webhook before a reply with nothing to tell, nodes: {T: [webhook 1, {path: in}], Get: *get, Reply: *ok}}
 
 constant-condition:
   - {name: it asks whether there are items, fires: note, nodes: {T: *daily, Rows: *rows, Any: [if, {conditions: {string: [{value1: "={{ $input.all().length }} rows", operation: isNotEmpty}]}}], Mail: *mail}}

@@ -95,6 +95,15 @@ def _has_unknown_condition(node: Node) -> bool:
     return offered is not None and any(each and each not in offered and "." not in each for each in used)
 
 
+def _compares_with_nothing(given: Settings) -> bool:
+    """Whether a Notion filter asks for text that equals or contains a value, and names none."""
+    tests = objects(dig(given, "filters", "conditions"))
+    of_text = (test for test in tests if fixed(test.get("key")).endswith(("|rich_text", "|title")))
+    return any(
+        test.get("condition") in ("equals", "contains") and test.keys() == {"key", "condition"} for test in of_text
+    )
+
+
 def in_operation(node: Node, operation: str) -> Iterator[Flaw]:
     """An operation that is left on a default which nobody means."""
     given, known = node.given, node_types()
@@ -114,6 +123,8 @@ def in_operation(node: Node, operation: str) -> Iterator[Flaw]:
         keys = (fixed(row.get("key")) for row in objects(dig(given, "propertiesUi", "propertyValues")))
         if any(key and "|" not in key for key in keys):
             yield flaw("untyped_property", ("propertiesUi",), given)
+    if node.kind == "notion" and given.get("filterType") == "manual" and _compares_with_nothing(given):
+        yield flaw("no_filter_value", ("filters",), given)
     if given.get("fileContent") in ("data", "=data") and not given.get("binaryData"):
         yield flaw("file_name", ("fileContent",), given)
 
