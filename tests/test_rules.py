@@ -6,6 +6,7 @@ A case file maps a rule id to a list of cases. Each case has a `name`, one workf
     export: any raw export, or a sketch      files: {relative path: text}, for a folder
     fires: a severity, for a firing case; leave it out for a near miss (`at most: note` lets a note through)
     step, says, strict, answers: the step named, words in the finding, --strict, and review.yaml's answers
+    condition: whether a note rules out a plain go
 """
 
 import pytest
@@ -34,6 +35,7 @@ def test_case(rule, case, tmp_path):
         return
     assert [each.severity for each in found] == [case["fires"]]
     assert found[0].step == case.get("step", found[0].step)
+    assert found[0].is_condition == case.get("condition", found[0].is_condition)
     assert case.get("says", "") in f"{found[0].consequence} {found[0].repair}"
 
 

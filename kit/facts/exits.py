@@ -128,6 +128,16 @@ def never_returned_to(analysis: Analysis, loop: Step) -> bool:
     return may_end_early(analysis, loop) and not any(e in analysis.flow.back for e in analysis.flow.into[loop.name])
 
 
+def only_runs_once(analysis: Analysis, loop: Step) -> bool:
+    """Whether no step in a loop takes a value from the item in hand, so that a second round would repeat the first."""
+    body = analysis.flow.later(loop.name)
+    entered = [analysis.workflow[edge.target] for edge in analysis.flow.out[loop.name] if edge.kind == "main"]
+    takes_items = any(
+        step.role != "action" or any(read.scope == "item" for read in step.items.reads) for step in entered
+    )
+    return not takes_items and not any(read.step == loop.name for step in body for read in step.items.reads)
+
+
 def _treats_all_alike(analysis: Analysis, loop: Step, leak: Leak) -> bool:
     """Whether a test goes by the time, or by what the run held before its list, and so would turn the rest away too."""
     test, counts = leak.step, analysis.items.counts

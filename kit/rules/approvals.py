@@ -70,6 +70,16 @@ def _other_answers(approval: Step) -> Iterator[tuple[str, Answer]]:
         yield "no answer", None
 
 
+def _needing_consent(analysis: Analysis, approval: Step) -> StepSet:
+    """The writes that an approval may be about. To delete a message in the chat where it asked only tidies up."""
+
+    def tidies_up(write: Step) -> bool:
+        effect = analysis.effects[write.name]
+        return (write.app, effect.kind, effect.thing) == (approval.app, "delete", "message") and effect.family != "mail"
+
+    return analysis.writes - analysis.role("approval") - analysis.writes.where(tidies_up)
+
+
 def _holds_up(analysis: Analysis, approval: Step) -> bool:
     """Whether somebody is owed what waits for an answer. Nobody is owed a post, a notice or a row."""
     owed = analysis.flow.later(approval.name) & harm.business(analysis) & harm.felt_twice(analysis)
@@ -126,7 +136,7 @@ def passes_through(analysis: Analysis) -> Iterator[Hit]:
     with a test for "not refused", the action goes ahead unapproved.
     """
     for step in _deciding(analysis):
-        allowed = _reached(analysis, step, True)[0] & (analysis.writes - analysis.role("approval"))
+        allowed = _reached(analysis, step, True)[0] & _needing_consent(analysis, step)
         passing = [label for label, answer in _other_answers(step) if allowed <= _reached(analysis, step, answer)[0]]
         blind = allowed.where(lambda write: not any(_asks_for_decision(analysis, read) for read in write.items.reads))
         if passing and (write := harm.worst(analysis, blind)):

@@ -48,8 +48,10 @@ def _means_each(analysis: Analysis, source: Step, step: Step) -> bool:
 
 def _first_only_hit(analysis: Analysis, source: Step, steps: list[Step]) -> Hit:
     step = next((step for step in steps if _means_each(analysis, source, step)), steps[0])
-    name = quoted(source.name)
-    if step.items.once or (step.code and step.code.program.count != "each"):
+    name, later = quoted(source.name), analysis.flow.after[step.name]
+    runs_once = step.items.once or (step.code and step.code.program.count != "each")
+    is_folder = analysis.effects[source.name].thing == "file"
+    if runs_once:
         text = f"{quoted(step.name)} is given all the items of {name} at once, and reads only the first. "
         text += "The rest are lost."
     else:
@@ -64,6 +66,7 @@ def _first_only_hit(analysis: Analysis, source: Step, steps: list[Step]) -> Hit:
         also=[each.name for each in steps],
         variant="once" if step.items.once else "code" if step.code else "",
         words={"source": name},
+        open_question=is_folder and not runs_once and bool(later & harm.duplicating(analysis)),
     )
 
 
@@ -84,8 +87,9 @@ def first_item_only(analysis: Analysis) -> Iterator[Hit]:
     takes a value from the first. A look-up that is set to hand on an empty item gives just one for all that it did not
     find. A step that is set to run once loses the rest of what a poll found, and so does a limit of one before a loop.
     A request's pages are a list too. The first of a sorted list is left alone, unless code reads it as the current
-    item. After a loop, all the items of a step inside it are only those of the last round. There is one finding for
-    each list.
+    item. After a loop, all the items of a step inside it are only those of the last round. If the first file of a
+    search is added again for each other one, it is a note that rules out a plain go. There is one finding for each
+    list.
     """
     by_list = defaultdict[str, list[Step]](list)
     for step, count in batches.first_only(analysis):

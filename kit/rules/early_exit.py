@@ -127,9 +127,10 @@ def dead_end(analysis: Analysis) -> Iterator[Hit]:
         if leak := exits.first_leak(analysis, loop):
             yield _leak_hit(analysis, loop, leak)
     unwired = loops.where(lambda loop: exits.never_returned_to(analysis, loop))
-    if first := unwired.first:
+    losing = unwired.where(lambda loop: 0 < _size(loop) <= SMALL_BATCH and not exits.only_runs_once(analysis, loop))
+    if first := losing.first or unwired.first:
         text = f"Nothing leads back to {quoted(first.name)}, so only its first batch is handled."
-        severity: Severity = "warning" if 0 < _size(first) <= SMALL_BATCH else "note"
+        severity: Severity = "warning" if losing else "note"
         yield Hit(first.name, severity, text, confidence="medium", also=unwired.names, variant="unwired")
 
 

@@ -22,6 +22,7 @@ placeholder-left-in:
   - {name: left by the assistant, fires: warning, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "<__PLACEHOLDER_VALUE__Address__>"}]}}
   - {name: a form's label, nodes: {T: [formTrigger 2.2, {formFields: {values: [{fieldLabel: Your email address}]}}], Get: *get}}
   - {name: a message, nodes: {T: *daily, Tell: [slack 2.2, {text: "Sign as [Your name]"}]}}
+  - {name: a stand-in with spaces in a path, fires: warning, active: true, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://a.example.com/v1/YOUR FILE STORE:import"}]}}
 outdated-step:
   - {name: an old request, fires: note, nodes: {T: *daily, Get: httpRequest 1}}
   - {name: current, nodes: {T: *daily, Get: *get}}

@@ -18,6 +18,7 @@ approval-passes-through:
   - {name: a sketch's own routes, export: {steps: [{approval: manager, timeout: 2 days}, {does: bill}]}}
   - {name: the answer is only recorded, nodes: {T: *called, Ask: *ask, Log: [postgres 2.5, {operation: insert, table: answers, columns: {value: {said: "={{ $json.data.approved }}"}}}]}}
   - {name: a test that there is an answer, fires: error, says: After a refusal at, nodes: {T: *called, Ask: *ask_for_two_days, Any: [if, {conditions: {boolean: [{value1: "={{ !!$json.data }}", value2: true}]}}], Pay: *charge}}
+  - {name: the request is deleted whatever the answer, nodes: {T: *called, Ask: [discord 2, {resource: message, operation: sendAndWait, guildId: "1", channelId: "2", message: OK?, approvalOptions: {values: {approvalType: double}}}], Tidy: [discord 2, {resource: message, operation: deleteMessage, guildId: "1", channelId: "2", messageId: "3"}]}}
 approval-without-escalation:
   - {name: dropped, fires: warning, nodes: {T: *called, Ask: *ask_for_two_days, Agreed: *said_yes, Pay: *charge}}
   - {name: told, nodes: {T: *called, Ask: *ask_for_two_days, Agreed: *said_yes, Pay: *charge, Tell: *slack}, wiring: "T > Ask > Agreed > Pay; Agreed:1 > Tell"}

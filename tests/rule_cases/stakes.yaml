@@ -158,6 +158,7 @@ first-item-only:
   - {name: by position in code for each item, nodes: {T: *daily, Rows: *rows, Name: [code 2, {mode: runOnceForEachItem, jsCode: "return {id: $node['Rows'].json.id}"}], Put: *put}}
   - {name: a total on the first item, nodes: {T: *daily, Rows: *rows, Sum: [code 2, {jsCode: "items[0].json.total = items.length; return items"}], Pick: [code 2, {jsCode: "return [{json: {id: $node['Sum'].json.total}}]"}], Put: *put}}
   - {name: a join of totals, nodes: {T: *daily, Sums: [postgres 2.5, {operation: executeQuery, query: "WITH a AS (SELECT count(*) AS n FROM orders), b AS (SELECT count(*) AS id FROM parts) SELECT n, id FROM a CROSS JOIN b"}], Pick: [code 2, {jsCode: "return [{json: {id: $input.first().json.id}}]"}], Put: *put}}
+  - {name: the first file of a folder is added for each, fires: note, condition: true, nodes: {T: *daily, Files: [googleDrive 3, {resource: fileFolder, searchMethod: query, queryString: "'in' in parents"}], Read: [httpRequest 4.2, {url: "=https://files.test/{{ $input.first().json.id }}"}], Log: *insert}}
 
 dead-branch:
   - {name: the chosen input is unwired, fires: error, nodes: {T: *hook, Join: [merge 3, {mode: chooseBranch, useDataOfInput: 2}], Mail: *mail}}
@@ -184,6 +185,7 @@ broken-setting:
   - {name: an old webhook that does not wait for its reply step, fires: warning, says: never gets, nodes: {T: [webhook 1.1, {path: in, responseMode: lastNode}], Get: *get, Reply: &total [respondToWebhook 1, {respondWith: text, responseBody: "=Total {{ $json.total }}"}]}}
   - {name: an old webhook that waits for its reply step, nodes: {T: [webhook 1.1, {path: in, responseMode: responseNode}], Get: *get, Reply: *total}}
   - {name: an old webhook before a reply with nothing to tell, nodes: {T: [webhook 1, {path: in}], Get: *get, Reply: *ok}}
+  - {name: a custom call on a node that only describes requests, nodes: {T: *daily, All: [n8n 1, {resource: __CUSTOM_API_CALL__, requestOptions: {}}]}}
 
 constant-condition:
   - {name: it asks whether there are items, fires: note, nodes: {T: *daily, Rows: *rows, Any: [if, {conditions: {string: [{value1: "={{ $input.all().length }} rows", operation: isNotEmpty}]}}], Mail: *mail}}
@@ -207,6 +209,7 @@ loop-dead-end:
   - {name: a row that another row links to, nodes: {T: *daily, Rows: *rows, Loop: *loop, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT * FROM people WHERE id = {{ $json.person_id }}"}], Mail: *mail}, wiring: &finding "T > Rows > Loop; Loop:1 > Find > Mail > Loop"}
   - {name: a row that may not be there, fires: warning, nodes: {T: *daily, Rows: *rows, Loop: *loop, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT * FROM people WHERE phone = '{{ $json.phone }}'"}], Mail: *mail}, wiring: *finding}
   - {name: a query with a row to fall back on, nodes: {T: *daily, Rows: *rows, Loop: *loop, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT email FROM people WHERE phone = '{{ $json.phone }}' UNION ALL SELECT NULL"}], Mail: *mail}, wiring: *finding}
+  - {name: a loop that only makes one item of many, fires: note, nodes: {T: *daily, Rows: *rows, Loop: [splitInBatches 3, {}], Mail: *fixed_mail}, wiring: "T > Rows > Loop; Loop:1 > Mail"}
 
 dangling-reference:
   - {name: its run index is asked first, nodes: {T: *hook, Big: *is_big, Get: *get, Mail: [gmail 2.1, {sendTo: "={{ $node.Get.runIndex >= 0 ? $node.Get.json.email : 'a@example.com' }}"}]}, wiring: "T > Big > Get > Mail; Big:1 > Mail"}

@@ -55,6 +55,8 @@ def unknown_choice(node: Node, known: Entry) -> Iterator[Flaw]:
         ("resource", "operation", "mode") if node.kind in node_types().strict_modes else ("resource", "operation")
     ):
         chosen = node.given.get(name)
+        if chosen == "__CUSTOM_API_CALL__" and "requestOptions" in node.given:
+            return  # a node that is only a description of requests then asks for its base address
         if isinstance(chosen, str) and not chosen.startswith("="):
             lists = known.settings.get(name, ())
             if any(each.applies(node.settings) for each in lists if not each.values or chosen in each.values):
