@@ -320,3 +320,11 @@ def test_a_sub_workflow_has_as_many_items_as_its_callers_pass():
     first = node("Pick", "code", 2, jsCode="return [{json: {id: $input.first().json.id}}]")
     assert _found_in_child("first-item-only", [DAILY, rows, run("child")], ENTRY, first, DEAL) == ["Pick"]
     assert _found_in_child("first-item-only", [DAILY, rows, run("child", mode="each")], ENTRY, first, DEAL) == []
+
+
+@pytest.mark.parametrize(("mode", "twice"), [("once", False), ("each", True)])
+def test_two_appended_branches_make_one_call_unless_it_is_for_each_item(mode, twice):
+    fetches = [node(name, "httpRequest", 4, url=f"https://shop.test/{name}") for name in "AB"]
+    wiring = "Daily > A > Join > Run child; Daily > B > Join:1"
+    caller = flow("main", DAILY, *fetches, node("Join", "merge", 3), run("child", mode=mode), wiring=wiring)
+    assert ("branches-run-step-twice" in rules(reviews(caller, flow("child", ENTRY, MAIL))["main"])) == twice

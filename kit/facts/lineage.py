@@ -49,15 +49,22 @@ def reads_of(step: Step) -> Sequence[Ref]:
 class Lineage:
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
-        self._fed_by: dict[str, list[str]] = {}
+        self._fed_by: dict[tuple[str, bool], list[str]] = {}
         self._sources: dict[tuple[str, tuple[str, ...]], tuple[Source, ...]] = {}
 
-    def _feeders(self, name: str) -> list[str]:
-        """The steps whose items reach a step. After its last round, a loop hands on what came back to it."""
-        if name in self._fed_by:
-            return self._fed_by[name]
-        flow, feeders = self._flow, self._fed_by.setdefault(name, [])
-        for edge in flow.forward(flow.into[flow.host(name)]):
+    def _feeders(self, name: str, path: tuple[str, ...]) -> list[str]:
+        """The steps whose items bring a field to a step.
+
+        After its last round, a loop hands on what came back to it. A step that fails hands on what it was given, with
+        its error.
+        """
+        is_given = bool(path) and path[0] != "error"
+        if (name, is_given) in self._fed_by:
+            return self._fed_by[name, is_given]
+        flow, feeders = self._flow, self._fed_by.setdefault((name, is_given), [])
+        edges = flow.forward(flow.into[flow.host(name)])
+        only_failures = is_given and all(edge.kind == "error" for edge in edges)
+        for edge in edges:
             source = flow.workflow[edge.source]
             if edge.output == DONE and source.role == "loop":
                 returning = [back.source for back in flow.into[edge.source] if back in flow.back]
@@ -66,6 +73,8 @@ class Lineage:
                 source.role == "merge" and source.routes and (side := source.routes[edge.output].only_from) is not None
             ):
                 feeders += [each.source for each in flow.forward(flow.into[edge.source]) if each.input == side]
+            elif only_failures:
+                feeders += [edge.source, *(each.source for each in flow.forward(flow.into[edge.source]))]
             else:
                 feeders.append(edge.source)
         return feeders
@@ -94,7 +103,7 @@ class Lineage:
             elif own := self._own_source(step := self._flow.workflow[name], path):
                 known[name, path] = (own,)
             else:
-                feeders = self._restored(step) or self._feeders(name)
+                feeders = self._restored(step) or self._feeders(name, path)
                 if waiting := [feeder for feeder in feeders if (feeder, path) not in known]:
                     pending += waiting
                 else:
@@ -103,7 +112,7 @@ class Lineage:
 
     def sources(self, name: str, read: Ref) -> list[Source]:
         """The steps that can have put there the field which a step reads."""
-        starts = [read.step] if read.step else self._feeders(name)
+        starts = [read.step] if read.step else self._feeders(name, read.path)
         if len(starts) == 1 and (known := self._sources.get((starts[0], read.path))) is not None:
             return list(known)
         found: list[Source] = []

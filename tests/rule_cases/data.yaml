@@ -144,6 +144,7 @@ missing-field:
   - {name: a row that was not asked for, fires: warning, nodes: {T: *hook, Add: [httpRequest 4.2, {method: POST, url: "https://db.example.com/rest/v1/orders"}], Put: *put}}
   - {name: a row that was asked for, nodes: {T: *hook, Add: [httpRequest 4.2, {method: POST, url: "https://db.example.com/rest/v1/orders", sendHeaders: true, headerParameters: {parameters: [{name: Prefer, value: return=representation}]}}], Put: *put}}
   - {name: a new row has only its columns, fires: warning, says: dropped, nodes: {T: *hook, Make: [set 3.4, {assignments: {assignments: [{name: replyTo, value: "={{ $json.body.email }}"}]}}], Save: [supabase, {tableId: leads, fieldsUi: {fieldValues: [{fieldId: email, fieldValue: "={{ $json.replyTo }}"}]}}], Mail: [gmail 2.1, {sendTo: "={{ $json.replyTo }}"}]}}
+  - {name: an error route reads what the failed step was given, nodes: {T: *hook, Save: [googleSheets 4.7, {operation: append, documentId: a, sheetName: b, columns: {mappingMode: defineBelow, schema: [], value: {name: "={{ $json.body.name }}"}}}, {onError: continueErrorOutput}], Tell: [slack 2.3, {select: channel, channelId: C1, text: "=Lost {{ $json.body.name }}"}]}, wiring: "T > Save; Save:1 > Tell"}
 
 missing-input:
   - {name: no chat message, fires: error, step: Agent, nodes: {T: *hook, Agent: *agent}}
@@ -223,6 +224,7 @@ text-becomes-command:
   - {name: a program that throws unless the text is on a list, nodes: {T: *open_hook, Build: [code 2, {jsCode: "const v = String($json.body.shelf || ''); if (!['top', 'low'].includes(v)) throw new Error('no'); return [{json: {shelf: v}}]"}], Find: *by_shelf}}
   - {name: an id that is tested only in one mode, fires: error, nodes: {T: *open_hook, Build: [code 2, {jsCode: "const v = String($json.body.shelf || ''); if ($json.body.strict && !/^[0-9]+$/.test(v)) throw new Error('no'); return [{json: {shelf: v}}]"}], Find: *by_shelf}}
   - {name: a program that refuses ids and takes all else, fires: error, nodes: {T: *open_hook, Build: [code 2, {jsCode: "const v = String($json.body.shelf || ''); if (/^[0-9]+$/.test(v)) throw new Error('no'); return [{json: {shelf: v}}]"}], Find: *by_shelf}}
+  - {name: a stranger's text on an error route, fires: error, nodes: {T: *open_hook, Get: [httpRequest 4.2, {url: "https://shop.test/a"}, {onError: continueErrorOutput}], Note: [postgres 2.5, {operation: executeQuery, query: "=INSERT INTO lost VALUES ('{{ $json.body.name }}')"}]}, wiring: "T > Get; Get:1 > Note"}
 
 unescaped-json:
   - {name: a model's text, fires: warning, step: Post, nodes: {T: *hook, Write: *asked_agent, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"text": "{{ $json.output }}"}'}]}}
