@@ -76,11 +76,11 @@ def _about_strays(answers_file: AnswersFile, named: Collection[str], workflows: 
     return answers_file.about_strays() if whole or not named else []
 
 
-def described(idea: Workflow, answers_file: AnswersFile, as_of: date) -> Analysis:
+def described(idea: Workflow, answers_file: AnswersFile, as_of: date, exports: Sequence[Analysis]) -> Analysis:
     from kit.facts.analysis import Analysis
 
-    reading = answers_file.read(idea)
-    return Analysis(workflow=idea, answers=reading.answers, bad_answers=reading.faults, as_of=as_of)
+    reading, beside = answers_file.read(idea), exports[0].library if exports else None
+    return Analysis(workflow=idea, answers=reading.answers, bad_answers=reading.faults, as_of=as_of, beside=beside)
 
 
 def prepare(
@@ -109,7 +109,7 @@ def prepare(
     compared = compare(workflows)
     answers_file = answers_file.among([each for place, each in enumerate(workflows) if place not in compared.newer])
     copies = analyse(workflows, answers_file, as_of, runs, named, partial)
-    ideas = tuple(described(each, answers_file, as_of) for each in answers_file.ideas)
+    ideas = tuple(described(each, answers_file, as_of, copies) for each in answers_file.ideas)
     problems += dict.fromkeys(fault.text for each in (*copies, *ideas) for fault in each.bad_answers)
     problems += answers_file.slips()
     notes = [*loaded.notes, *_clashes(compared), *_about_strays(answers_file, named, workflows)]

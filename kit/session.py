@@ -210,7 +210,8 @@ class Session:
         if _analysed(inputs) == _analysed(self.inputs):  # as after saving, so what was worked out still holds
             inputs = replace(inputs, analyses=self.inputs.analyses, copies=self.inputs.copies)
         self.inputs = inputs
-        self.choices = [*inputs.analyses, *inputs.ideas, described(IDEA, inputs.answers_file, self.as_of)]
+        new_idea = described(IDEA, inputs.answers_file, self.as_of, inputs.copies)
+        self.choices = [*inputs.analyses, *inputs.ideas, new_idea]
         self._by_workflow = {id(each.workflow): each for each in self.choices}
 
     def _announce(self, event: Event) -> None:

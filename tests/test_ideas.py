@@ -11,6 +11,7 @@ from kit.cli import main
 from kit.errors import InputError
 from kit.inputs import read_inputs
 from kit.knowledge import EXAMPLES
+from kit.review import Review
 from kit.views import cost_controls
 from kit.views.desk import Desk
 from kit.views.panels import picker
@@ -106,3 +107,17 @@ def test_a_wrong_price_is_named_as_on_screen():
     panel = cost_controls.what_if_panel(Desk(None))
     control(panel, "An hour of work costs").value = "-5"
     assert "“An hour of work costs”: " in said(panel) and "prices.hourly_rate: " not in said(panel)
+
+
+@pytest.mark.parametrize(
+    ("active", "needs", "winner"),
+    [(True, "", "n8n_self_hosted"), (False, "", "make"), (True, ", hosting: managed", "make")],
+)
+def test_an_idea_leans_to_the_platform_that_the_team_runs(tmp_path, active, needs, winner):
+    export = json.loads((EXAMPLES / "weekly_digest.json").read_text()) | {"active": active}
+    (tmp_path / "digest.json").write_text(json.dumps(export))
+    idea = f"{{idea: true, usage: {{runs_per_month: 3000}}, needs: {{steps: 3, connectors: 2{needs}}}}}"
+    (tmp_path / "review.yaml").write_text(f"defaults: {{needs: {{edition: self_hosted}}}}\nworkflows: {{New: {idea}}}")
+    selection = Review(read_inputs([tmp_path]).ideas[0]).selection
+    assert selection.winner == winner
+    assert ("the team runs it already" in selection.headline) == (winner == "n8n_self_hosted")

@@ -61,6 +61,7 @@ class Analysis(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     bad_answers: tuple[BadAnswer, ...] = ()  # what is wrong with its entry in review.yaml
     as_of: date  # the only clock
     library: Library = field(default_factory=Library)
+    beside: Library | None = None  # for an idea, the exports that were given with it
     newer: Workflow | None = None  # the copy that replaces this one
     set_aside: bool = False  # archived, stale or empty, and not asked for by name: it is listed, not reviewed
     runs: tuple[Run, ...] = ()  # this workflow's run history

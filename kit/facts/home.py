@@ -75,6 +75,12 @@ def _tenants(library: Library) -> Counter[tuple[str, ...]]:
     return Counter(homes(each) for each in entries if calls.is_running(each) and calls.own_triggers(each))
 
 
+def at_hand(idea: Analysis) -> tuple[str, ...]:
+    """The platform on which most of the team's processes run; both editions while that is open."""
+    tenants = _tenants(idea.beside) if idea.beside and not homes(idea) else Counter()
+    return next((ids for ids, _ in tenants.most_common() if ids), ())
+
+
 def shares_its_plan(analysis: Analysis) -> bool:
     """Whether several of the processes that were read with it run on its platform."""
     return _tenants(analysis.library)[homes(analysis)] > 1

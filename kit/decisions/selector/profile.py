@@ -15,7 +15,7 @@ from kit.decisions.selector.method import applicable, field, method
 from kit.errors import InputError
 from kit.facts import calls
 from kit.facts.analysis import Analysis
-from kit.facts.home import calls_inside, homes, looks_self_hosted
+from kit.facts.home import at_hand, calls_inside, homes, looks_self_hosted
 from kit.facts.volume import volume
 from kit.knowledge.platforms import known, platform
 
@@ -38,6 +38,7 @@ class Given(Struct, frozen=True, kw_only=True):
     stated: Needs
     read: dict[str, Any]  # the needs that the export shows
     current: str | None
+    at_hand: tuple[str, ...]  # for an idea, the platform that the team already runs
     edition_known: bool  # an n8n export, for one, does not say whether it is hosted
     to_code: bool  # the stay-or-move table's answer
     prototype: bool
@@ -149,6 +150,7 @@ def given(analysis: Analysis, costs: Estimate | Costs, belongs: str | None) -> G
         stated=stated,
         read=read_needs(analysis),
         current=next(iter(homes(analysis)), None),
+        at_hand=at_hand(analysis),
         edition_known=len(homes(analysis)) < 2,
         to_code=belongs == "move to code",
         prototype=bool(answers.prototype and not answers.live),

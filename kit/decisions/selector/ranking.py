@@ -19,7 +19,7 @@ class Option(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     tests: tuple[Test, ...]
     ratings: dict[str, float]  # by priority, from 0 to 4
     monthly: float | None  # None if not known
-    head_start: float  # for not having to move, or for repaying the move
+    head_start: float  # for not having to move or to take on a platform, or for repaying the move
 
     def __repr__(self) -> str:
         return f"Option({self.id!r})"
@@ -69,9 +69,11 @@ def runs_there(id: str, given: Given) -> bool:
 def _head_start(id: str, given: Given, displaced: bool) -> float:
     """It stands for the cost of moving, so a platform that repays that starts level with today's.
 
+    For an idea, it stands for the cost of taking on a platform beside the one that the team has.
+
     If a requirement has `displaced` the workflow, its product's other edition is the easiest move.
     """
-    if id in given.repaid and not (given.to_code and platform(id).style == "visual"):
+    if id in (*given.repaid, *given.at_hand) and not (given.to_code and platform(id).style == "visual"):
         return method().near_tie
     if not given.current or platform(given.current).product != platform(id).product:
         return 0
