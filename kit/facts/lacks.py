@@ -174,13 +174,23 @@ def runs_alike_for(analysis: Analysis, start: Step, step: Step) -> bool:
     return step in flow.after[start.name] and not any(map(may_turn_away, flow.between(start.name, step.name) & others))
 
 
-def lacks_one_of_many(analysis: Analysis, lack: Lack) -> bool:
-    """Whether a step only quotes a field to a model, beside others of the same item that are there."""
+def is_one_slot(analysis: Analysis, lack: Lack) -> bool:
+    """Whether a read only pads a tested text, or is one detail of several in a prompt or a message."""
     step, found = lack.step, shapes(analysis, lack.start)
-    if step.routes or not step.model or suggests("prose", *lack.read.path[-1:]):
+
+    def there(reads: Iterable[Ref]) -> int:
+        return sum(found.read(step.name, read).missing(read.path) is None for read in reads)
+
+    def beside(values: Iterable[Expr]) -> Iterable[Ref]:
+        texts = (set(refs(node)) for value in values for node in walk(value) if node.op == "concat")
+        return next((reads for reads in texts if lack.read in reads), ())
+
+    if step.routes and not step.model:
+        return there(beside(route.when for route in step.routes if route.when)) >= 1
+    if step.code or suggests("prose", *lack.read.path[-1:]):
         return False
-    beside = (read for read in step.items.reads if read.step == lack.read.step and read.path)
-    return any(found.read(step.name, read).missing(read.path) is None for read in beside)
+    messages = (value for name, value in fields_set(step).items() if suggests("chat_text", name))
+    return there(beside(step.items.computed.values() if step.model else messages)) >= 2
 
 
 def everyday_starts(analysis: Analysis) -> StepSet:

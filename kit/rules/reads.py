@@ -7,11 +7,10 @@ from kit.errors import nearest
 from kit.facts import agents, blanks, harm, shapes, uses
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended
-from kit.facts.lacks import Lack, goes_astray, lacks, lacks_one_of_many
-from kit.facts.lineage import fields_set
+from kit.facts.lacks import Lack, goes_astray, is_one_slot, lacks
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step
-from kit.model.expr import Ref, refs, walk
+from kit.model.expr import Ref, refs
 from kit.rules.base import Hit, rule
 from kit.rules.references import failing, when_it_fails
 from kit.rules.wording import setting_of
@@ -57,21 +56,6 @@ def _in_runs_of(lack: Lack) -> str:
     return f"Take a run that {quoted(lack.start)} starts. " if lack.start else ""
 
 
-def _is_one_slot(analysis: Analysis, lack: Lack) -> bool:
-    """Whether a read only pads a tested text, or is one detail of several in a prompt or a message."""
-    step, found = lack.step, shapes.shapes(analysis, lack.start)
-    if tested := step.routes and not step.model:
-        values = [route.when for route in step.routes if route.when]
-    elif step.code or suggests("prose", *lack.read.path[-1:]):
-        return False
-    else:
-        messages = [value for name, value in fields_set(step).items() if suggests("chat_text", name)]
-        values = list(step.items.computed.values()) if step.model else messages
-    texts = (set(refs(node)) for value in values for node in walk(value) if node.op == "concat")
-    slots = next((reads for reads in texts if lack.read in reads), ())
-    return sum(found.read(step.name, read).missing(read.path) is None for read in slots) >= (1 if tested else 2)
-
-
 def _is_one_of_several_tests(analysis: Analysis, lack: Lack) -> bool:
     """Whether a test that finds nothing is joined by “or” with one that can still hold."""
     found, step = shapes.shapes(analysis, lack.start), lack.step
@@ -108,7 +92,7 @@ def _may_be_spare(analysis: Analysis, maker: Step, lack: Lack) -> bool:
         return False
     if lack.start:
         return lack.step not in analysis.writes
-    return lacks_one_of_many(analysis, lack)
+    return lack.step.model is not None and is_one_slot(analysis, lack)
 
 
 def _hides_models_answer(analysis: Analysis, lack: Lack, maker: Step) -> bool:
@@ -127,7 +111,7 @@ def _lack_hit(analysis: Analysis, maker: Step, lacks: list[Lack]) -> Hit:
     gives = "hands back" if maker.child else "puts out"
     outcome = "Its fallback is always used" if first.foreseen else "The value is blank"
     result = "Every item goes the same way." if first.step.routes else f"{outcome}, and the run ends as a success."
-    if slight := len(fields) == 1 and all(_is_one_slot(analysis, lack) for lack in lacks):
+    if slight := len(fields) == 1 and all(is_one_slot(analysis, lack) for lack in lacks):
         result = "That part of the text is blank."
     elif slight := all(_is_one_of_several_tests(analysis, lack) for lack in lacks):
         result = "Only its other tests decide."
