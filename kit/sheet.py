@@ -102,14 +102,22 @@ def has_answers(content: bytes) -> bool:
         return False
 
 
+def _spelt(choice: str) -> str:
+    """
+    >>> {_spelt(each) for each in ("Self-hosted.", "self hosted", "self_hosted")}
+    {'selfhosted'}
+    """
+    return re.sub(r"[-\s_]", "", choice.casefold().rstrip(".!"))
+
+
 def _value(ask: Ask, answer: str, decimal_comma: bool) -> Any:
     if "\ufffd" in answer:
         raise InputError("the answer has letters that only UTF-8 keeps apart. Save the sheet as “CSV UTF-8” or .xlsx.")
     if not ask.choices:
         return typed_in(ask.key, re.sub(r"^'(?=[-=+@])", "", answer), decimal_comma=decimal_comma)
-    word = answer.casefold().rstrip(".!")
-    known = {str(stored).casefold(): stored for stored in ask.choices.values()}
-    known |= {shown.casefold(): stored for shown, stored in ask.choices.items()}
+    word = _spelt(answer)
+    known = {_spelt(str(stored)): stored for stored in ask.choices.values()}
+    known |= {_spelt(shown): stored for shown, stored in ask.choices.items()}
     if (word := SPELLINGS.get(word, word)) not in known:
         raise InputError(f"{answer!r} is not a choice. Answer with: {' / '.join(ask.choices)}.")
     return known[word]

@@ -15,8 +15,9 @@ from forms import control, press, said, upload, walk
 from playwright.sync_api import expect
 
 from kit import records
+from kit.cli import main
 from kit.estate import Estate
-from kit.inputs import read_inputs
+from kit.inputs import LAB_DATE, read_inputs
 from kit.knowledge import EXAMPLES
 from kit.review import Review
 from kit.views import drafts
@@ -414,3 +415,11 @@ def test_from_a_folder_of_exports_to_signed_records_and_a_passing_gate(exports, 
         assert not page.locator(".jp-InputArea-editor").count()
         assert [url for url in asked if not url.startswith((origin, "data:", "blob:"))] == []
     assert wfkit("record", exports, *GATE)[0] == 0
+
+
+@pytest.mark.parametrize(("flags", "day"), [((), None), (("--as-of", "2020-02-03"), "2020-02-03")])
+def test_a_meeting_is_held_to_one_day_only_if_that_is_asked_for(exports, monkeypatch, flags, day):
+    given = {}
+    monkeypatch.setattr("kit.views.meeting.server.serve", lambda port, environment, *_: given.update(environment))
+    assert main(["meet", str(exports), *flags]) == 0
+    assert given.get(LAB_DATE) == day

@@ -9,15 +9,13 @@ import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
-from datetime import date
 from pathlib import Path
 from typing import Any
 
 from kit.base.documents import MAX_BYTES
 from kit.base.files import write_atomically
-from kit.cli.shared import complain
+from kit.cli.shared import complain, for_notebooks
 from kit.errors import InputError
-from kit.inputs import LAB_DATE, LAB_HOME, LAB_PATH
 from kit.knowledge import DATA, EXAMPLES, NOTEBOOKS
 
 EMPTY: dict[str, Any] = {}
@@ -137,9 +135,7 @@ def run(options: Namespace) -> int:
     path = Path(options.path or FOLDER / "examples").resolve()
     if not path.exists():
         shutil.copytree(EXAMPLES, path)
-    given = {LAB_PATH: str(path), LAB_HOME: str(Path.cwd())}
-    if options.as_of != date.today():
-        given[LAB_DATE] = str(options.as_of)
+    given = for_notebooks(path, options.as_of)
     if is_blank(FOLDER / FIRST):
         fill_in(FOLDER / FIRST, given)
     own_kernel = os.pathsep.join(

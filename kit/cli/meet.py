@@ -5,9 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from kit.cli.shared import say
+from kit.cli.shared import for_notebooks, say
 from kit.errors import InputError
-from kit.inputs import LAB_DATE, LAB_HOME, LAB_PATH
 
 EMPTY: dict[str, Any] = {}
 
@@ -33,6 +32,6 @@ def run(options: Namespace) -> int:
         path.mkdir()
     from kit.views.meeting.server import serve
 
-    given = {LAB_PATH: str(path), LAB_HOME: str(Path.cwd()), "PYTHONSAFEPATH": "1"}
-    serve(options.port, given | {LAB_DATE: str(options.as_of)}, not options.no_browser, _announce)
+    given = for_notebooks(path, options.as_of) | {"PYTHONSAFEPATH": "1"}
+    serve(options.port, given, not options.no_browser, _announce)
     return 0

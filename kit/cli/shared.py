@@ -6,6 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -16,7 +17,7 @@ from msgspec.structs import replace
 
 from kit.base.words import count, series
 from kit.formats import ReadAhead, Skipped
-from kit.inputs import Inputs, read_inputs
+from kit.inputs import LAB_DATE, LAB_HOME, LAB_PATH, Inputs, read_inputs
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 CI_COMMAND = re.compile(r"(?m)^([ \t]*:)(?=:)|(#)(?=#(?:vso|teamcity)?\[)")  # what a build server would obey in a log
@@ -26,6 +27,12 @@ MOST_NAMED = 10  # files that were passed over for one reason
 
 def _inert(text: str) -> str:
     return CI_COMMAND.sub(lambda found: f"{found[0]} ", CONTROL.sub("�", text))
+
+
+def for_notebooks(path: Path, as_of: date) -> dict[str, str]:
+    """The environment that tells notebooks what to open. Today's date is left out, since a server outlives it."""
+    given = {LAB_PATH: str(path), LAB_HOME: str(Path.cwd())}
+    return given if as_of == date.today() else given | {LAB_DATE: str(as_of)}
 
 
 def say(text: str = "") -> None:
