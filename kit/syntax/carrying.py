@@ -9,6 +9,7 @@ from kit.model.shape import Purpose
 from kit.syntax.urls import host_parts
 
 SQL = ("sql", "spliced")
+PLAIN_TESTS = ("ref", "lit", "not", "and", "if", "eq", "ne", "exists", "empty")
 
 
 def _escapes(replacing: Expr, purpose: Purpose | None) -> bool:
@@ -53,6 +54,11 @@ def _quoting_arms(choice: Expr) -> list[Expr]:
     return list(filter(has_quoting, choice.args))
 
 
+def _asks_if_set(test: Expr) -> bool:
+    """Whether a test only asks if there is a value, or compares it with a fixed one."""
+    return all(node.op in (*CARRYING, *PLAIN_TESTS) or node.value == "either" for node in walk(test))
+
+
 def _vetted_if(test: Expr, holds: bool) -> set[Ref]:
     """The reads that are blank, on a fixed list or of a fixed form, such as an id's, once a test comes out so."""
     if test.op == "not":
@@ -62,7 +68,9 @@ def _vetted_if(test: Expr, holds: bool) -> set[Ref]:
         if holds == (test.op == "and"):  # every part came out so
             return set().union(*parts)
         vetted = set().union(*parts)
-        return vetted if all(set(refs(part)) <= vetted for part in test.args) else set()  # `id && !ID.test(id)`
+        others = (part for part, own in zip(test.args, parts, strict=True) if not own)
+        is_optional = all(_asks_if_set(part) and set(refs(part)) <= vetted for part in others)  # `id && !ID.test(id)`
+        return vetted if is_optional else set()
     if not holds or len(test.args) != 2:
         return set()
     allowed, subject = test.args

@@ -225,6 +225,7 @@ text-becomes-command:
   - {name: an id that is tested only in one mode, fires: error, nodes: {T: *open_hook, Build: [code 2, {jsCode: "const v = String($json.body.shelf || ''); if ($json.body.strict && !/^[0-9]+$/.test(v)) throw new Error('no'); return [{json: {shelf: v}}]"}], Find: *by_shelf}}
   - {name: a program that refuses ids and takes all else, fires: error, nodes: {T: *open_hook, Build: [code 2, {jsCode: "const v = String($json.body.shelf || ''); if (/^[0-9]+$/.test(v)) throw new Error('no'); return [{json: {shelf: v}}]"}], Find: *by_shelf}}
   - {name: a stranger's text on an error route, fires: error, nodes: {T: *open_hook, Get: [httpRequest 4.2, {url: "https://shop.test/a"}, {onError: continueErrorOutput}], Note: [postgres 2.5, {operation: executeQuery, query: "=INSERT INTO lost VALUES ('{{ $json.body.name }}')"}]}, wiring: "T > Get; Get:1 > Note"}
+  - {name: an id or anything like an address, fires: error, nodes: {T: *open_hook, Build: [code 2, {jsCode: "const v = String($json.body.shelf || ''); if (!/^[0-9]+$/.test(v) && !v.includes('@')) throw new Error('no'); return [{json: {shelf: v}}]"}], Find: *by_shelf}}
 
 unescaped-json:
   - {name: a model's text, fires: warning, step: Post, nodes: {T: *hook, Write: *asked_agent, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"text": "{{ $json.output }}"}'}]}}

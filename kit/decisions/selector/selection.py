@@ -146,12 +146,9 @@ class Selection(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     def is_open(self) -> bool:
         """Whether the two best are level, and the owner has said too little for that to mean anything."""
         best, other = self.best, self.runner_up
-        if (
-            self.manual
-            or not (best and other)
-            or best.id in self.given.at_hand
-            or len(best.checks) != len(other.checks)
-        ):
+        if self.manual or not (best and other) or len(best.checks) != len(other.checks):
+            return False
+        if best.id in self.given.at_hand:
             return False
         return bool(self._unanswered) and abs(self._lead(best, other)) < SLIGHT and (self.stays or not self._today)
 
@@ -178,11 +175,8 @@ class Selection(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     @property
     def _is_blank(self) -> bool:
         assumed = set(self.profile.origin.values()) == {"assumed"}
-        return (
-            assumed
-            and not (self._today or self.given.at_hand or self.manual)
-            and self.profile.needs.kind == "integration"
-        )
+        has_a_lead = self._today or self.given.at_hand or self.manual
+        return assumed and not has_a_lead and self.profile.needs.kind == "integration"
 
     @cached_property
     def reversals(self) -> list[Reversal]:
@@ -253,9 +247,8 @@ class Selection(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         if (slight or lead < 0) and len(other.checks) > len(best.checks):
             return f"{name} rates {'as well' if slight else 'higher'}, but is not known to meet every requirement"
         if (slight or lead < 0) and best.id in self.given.at_hand:
-            return (
-                f"the team runs it already, and {name} rates {'about the same' if slight else 'only a little higher'}"
-            )
+            rating = "about the same" if slight else "only a little higher"
+            return f"the team runs it already, and {name} rates {rating}"
         if (slight or lead < 0) and self.stays:
             if slight:
                 return f"the best alternative, {name}, rates about the same"
