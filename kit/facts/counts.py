@@ -206,19 +206,24 @@ class Counts:
         flow = self._flow
         if not _leading_to(flow, one) & _leading_to(flow, other):
             return Starved("triggers")
-        if not (fork := self._parted_at(one, other)):
+        fork = last_fork(flow, one, other)
+        if fork is None or self.made(fork.name).size != "one" or not parts(flow, fork, one, other):
             return None
         before = flow.upstream[fork.name] | flow.only[fork.name]
         return Starved("test", fork) if all(map(self._is_reached_once, before)) else None
 
     def _is_reached_once(self, step: Step) -> bool:
         """Whether only one of the edges into a step can bring an item, as after the two sides of a test."""
-        edges = self._flow.into[step.name]
+        flow, edges = self._flow, self._flow.into[step.name]
         if step.join or len(edges) < 2:
             return True
-        return self._flow.back.isdisjoint(edges) and all(self._parted_at(*pair) for pair in combinations(edges, 2))
+        fork = flow.dominators[step.name].without(step.name).last
+        if fork is None or not flow.back.isdisjoint(edges):
+            return False
+        arms = flow.between(fork.name, step.name)
+        return all(self._sends_one_way(each, arms | flow.only[step.name]) for each in (fork, *arms))
 
-    def _parted_at(self, one: Edge, other: Edge) -> Step | None:
-        """The step that sends the only item towards one of two edges, and never both."""
-        fork = last_fork(self._flow, one, other)
-        return fork if fork and self.made(fork.name).size == "one" and parts(self._flow, fork, one, other) else None
+    def _sends_one_way(self, step: Step, targets: StepSet) -> bool:
+        """Whether a step's items go on to just one of some steps."""
+        choices = [self._flow.choice(edge) for edge in self._flow.out[step.name] if edge.target in targets]
+        return len(choices) < 2 or (len(set(choices)) == len(choices) and self.made(step.name).size == "one")
