@@ -18,8 +18,8 @@ from hypothesis import strategies as st
 from kit import formats
 from kit.errors import InputError
 from kit.facts.analysis import Analysis
+from kit.facts.design import fingerprint
 from kit.formats import archive, kinds
-from kit.records.design import fingerprint
 from kit.records.draft import about_draft
 from kit.review import Review
 from kit.rules import check

@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from kit import records
 from kit.errors import InputError
 from kit.estate import Estate
+from kit.facts.design import design
 from kit.inputs import read_inputs
 from kit.records.changes import changes
-from kit.records.design import design
 from kit.review import Review
 from kit.views import estate as estate_page
 from kit.views import estate_tables

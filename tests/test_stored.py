@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from kit.facts.design import design, fingerprint
 from kit.inputs import read_inputs
 from kit.records import Commitment, read
-from kit.records.design import design, fingerprint
 
 STORED = Path(__file__).parent / "fixtures" / "stored"
 PINNED = json.loads((STORED / "fingerprints.json").read_text("utf-8"))

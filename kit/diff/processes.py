@@ -13,9 +13,9 @@ from kit.diff.workflows import WorkflowDiff
 from kit.estate.processes import Process
 from kit.facts import calls
 from kit.facts.analysis import Analysis
+from kit.facts.design import design
 from kit.facts.home import homes
 from kit.records.changes import paired
-from kit.records.design import design
 from kit.review import Review
 
 Pair = tuple[Analysis | None, Analysis | None]

@@ -8,10 +8,10 @@ from msgspec import Struct
 from kit.base.caching import cached_property
 from kit.facts import calls
 from kit.facts.analysis import Analysis
+from kit.facts.design import Design, design
 from kit.facts.exposure import open_doors
 from kit.model import Step
 from kit.records.changes import Change, changes, step_renames
-from kit.records.design import Design, design
 from kit.review import Review
 from kit.rules import SEVERITIES, Finding
 

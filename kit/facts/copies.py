@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from kit.facts.design import FORMAT, fingerprint
 from kit.model import Workflow
 
 
@@ -14,8 +15,8 @@ class Copies(Struct, frozen=True):
 
 
 def _design(workflow: Workflow) -> object:
-    steps = frozenset((step.name, step.type, step.digest, step.disabled) for step in workflow.steps)
-    return workflow.name, workflow.active, workflow.archived, workflow.error_workflow, steps, frozenset(workflow.edges)
+    """Copies are alike only if one record would hold for both."""
+    return workflow.name, workflow.active, workflow.archived, fingerprint(workflow, FORMAT)
 
 
 def _contenders(group: Sequence[Workflow]) -> list[Workflow]:

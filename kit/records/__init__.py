@@ -1,6 +1,6 @@
 """Decision records under docs/workflow/: writing and signing them, and checking that they still hold."""
 
-from kit.records.design import fingerprint
+from kit.facts.design import fingerprint
 from kit.records.folder import Commitment, Record, RecordFolder, default_folder, read
 from kit.records.gate import RecordStatus, statuses
 from kit.records.lessons import Lesson, lessons_for

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from kit.base.words import count, names, quoted, series
 from kit.facts.analysis import Analysis
+from kit.facts.design import Design, DesignStep, Link, design
 from kit.model.flow import HELPER, Flow
-from kit.records.design import Design, DesignStep, Link, design
 
 ON_ERROR = {"stop": "stop the run", "continue": "carry on", "route": "take an error route"}
 MOST_SETTINGS = 8

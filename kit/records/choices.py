@@ -15,9 +15,9 @@ from kit.errors import InputError
 from kit.estate.placement import Outlook, Placement, story
 from kit.estate.placement.ledger import PlatformBill
 from kit.estate.placement.split import GroupMove
+from kit.facts.design import FORMAT, digest
 from kit.knowledge.platforms import platform
 from kit.records import index
-from kit.records.design import FORMAT, digest
 from kit.records.document import link
 from kit.records.folder import CHOICE, REVIEW_AFTER, RecordFolder, Stamp, comment, default_folder, locked, read
 from kit.records.frontmatter import in_quotes

@@ -13,9 +13,9 @@ from kit.decisions.selector import Deployment, Selection
 from kit.errors import InputError
 from kit.estate.placement import story
 from kit.facts.calls import is_running
+from kit.facts.design import FORMAT, design, fingerprint
 from kit.records import migration
 from kit.records.conditions import commitments
-from kit.records.design import FORMAT, design, fingerprint
 from kit.records.folder import REVIEW_AFTER, Commitment, Record, Stamp, comment
 from kit.records.frontmatter import in_quotes, spelt
 from kit.records.gate import answers_digest, finding_key, open_findings, supplied

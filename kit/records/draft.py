@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from kit.base.words import series
 from kit.facts.analysis import Analysis
+from kit.facts.design import design, fingerprint
 from kit.records.changes import changes
-from kit.records.design import design, fingerprint
 
 
 def about_draft(analysis: Analysis) -> str:

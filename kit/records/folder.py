@@ -17,9 +17,9 @@ from yaml import Node
 
 from kit.base import documents
 from kit.errors import InputError, suggest
+from kit.facts.design import FORMAT, Design
 from kit.knowledge.people import names_somebody
 from kit.records import frontmatter
-from kit.records.design import FORMAT, Design
 from kit.records.frontmatter import date_of, text_of, texts_in
 
 FOLDER = Path("docs", "workflow")

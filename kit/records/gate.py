@@ -10,8 +10,8 @@ from msgspec import Struct
 from kit.base.words import count, names, quoted, series
 from kit.facts.analysis import Analysis
 from kit.facts.calls import is_running
+from kit.facts.design import FORMAT, digest, fingerprint
 from kit.records.conditions import OpenCondition, open_conditions
-from kit.records.design import FORMAT, digest, fingerprint
 from kit.records.folder import Record, RecordFolder
 from kit.records.standing import Standing, among, in_force, orphans, standing
 from kit.review import Review

@@ -7,7 +7,7 @@ from pathlib import Path
 from kit.base import documents
 from kit.base.files import write_atomically
 from kit.errors import InputError
-from kit.records.design import digest
+from kit.facts.design import digest
 from kit.records.document import link
 from kit.records.folder import Record, RecordFolder
 from kit.records.markdown import escape

@@ -6,9 +6,9 @@ from collections.abc import Container
 
 from kit.base.words import count
 from kit.facts.analysis import Analysis
+from kit.facts.design import Link
 from kit.model import BODY, Step
 from kit.records.changes import bridged
-from kit.records.design import Link
 
 MOST_BOXES = 20
 MOST_ACROSS = 6  # boxes in a row; reads are drawn only while they fit in

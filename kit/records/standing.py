@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from kit.base.words import count, quoted
 from kit.facts.analysis import Analysis
+from kit.facts.design import design, fingerprint
 from kit.model import Workflow
 from kit.records.changes import changes, paired
-from kit.records.design import design, fingerprint
 from kit.records.folder import CHOICE, Record, RecordFolder
 
 State = Literal["none", "holds", "void", "renamed", "overdue", "rejected", "missing"]
