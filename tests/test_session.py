@@ -1,7 +1,10 @@
 """Nothing that a user or a colleague has written is lost. The cases go through real widgets."""
 
+import io
 import json
 import shutil
+import tarfile
+import zipfile
 from datetime import date
 from threading import Thread
 
@@ -379,3 +382,69 @@ def test_contradictory_answers_that_were_typed_stop_no_other_report(exports, wfk
     code, out, _ = wfkit("review", exports)
     assert code == 2 and "Order fulfilment" in out["error"] and out["index"]
     assert "Weekly stock digest" in [each["workflow"] for each in out["reports"]]
+
+
+def bundled(kind, *documents):
+    if kind in ("list.json", "page.json"):
+        return json.dumps(documents if kind == "list.json" else {"data": documents, "nextCursor": None}).encode()
+    files = {f"in/{number}.json": json.dumps(each).encode() for number, each in enumerate(documents)}
+    if kind == "list.zip":
+        files = {"all.json": bundled("list.json", *documents)}
+    packed = io.BytesIO()
+    if kind == "files.tar":
+        with tarfile.open(fileobj=packed, mode="w") as archive:
+            for name, content in files.items():
+                member = tarfile.TarInfo(name)
+                member.size = len(content)
+                archive.addfile(member, io.BytesIO(content))
+    else:
+        with zipfile.ZipFile(packed, "w") as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def orders_and_digest():
+    """And the digest again, with a retry as its only change."""
+    orders, digest, retried = (
+        json.loads((EXAMPLES / name).read_text()) | {"id": name} for name in (ORDERS, DIGEST, DIGEST)
+    )
+    retried["nodes"][-1]["retryOnFail"] = True
+    return orders, digest, retried
+
+
+def is_retried(workflow):
+    return workflow.steps[-1].failure.retry is not None
+
+
+@pytest.mark.parametrize("kind", ["files.zip", "list.zip", "list.json", "page.json"])
+@pytest.mark.parametrize("again", ["alone", "with the rest"])
+def test_a_re_export_replaces_its_copy_in_a_bundle(tmp_path, kind, again):
+    orders, digest, retried = orders_and_digest()
+    session, first = Session([tmp_path], as_of=TODAY), bundled(kind, orders, digest)
+    session.upload(kind, first)
+    new = (DIGEST, json.dumps(retried).encode()) if again == "alone" else (kind, bundled(kind, orders, retried))
+    assert session.upload(*new).replaces
+    inputs = read_inputs([tmp_path])
+    workflows = {each.workflow.id: each.workflow for each in inputs.analyses}
+    assert len(inputs.analyses) == 2 and is_retried(workflows[DIGEST]) and not inputs.problems
+    assert [each.read_bytes() for each in (tmp_path / ".replaced").iterdir()] == [first]
+
+
+def test_an_upload_that_would_leave_a_fault_behind_changes_nothing(tmp_path):
+    orders, digest, retried = orders_and_digest()
+    session = Session([tmp_path], as_of=TODAY)
+    session.upload("files.tar", bundled("files.tar", orders, digest))
+    with pytest.raises(InputError, match=r"also in files\.tar"):
+        session.upload(DIGEST, json.dumps(retried).encode())
+    with pytest.raises(InputError, match=r"Nothing was kept, since more\.zip/in/1\.json"):
+        session.upload("more.zip", bundled("files.zip", BLUEPRINT, orders | {"nodes": "cut off"}))
+    assert [each.name for each in tmp_path.iterdir()] == ["files.tar"]
+
+
+def test_copies_that_differ_only_in_a_retry_are_both_reviewed(tmp_path):
+    _, digest, retried = orders_and_digest()
+    (tmp_path / "both.json").write_bytes(bundled("list.json", digest, retried))
+    inputs = read_inputs([tmp_path])
+    assert [is_retried(each.workflow) for each in inputs.analyses] == [False, True]
+    assert "no date shows which is the newest" in inputs.notes[0]
