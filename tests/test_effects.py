@@ -360,6 +360,7 @@ def test_one_setting_can_change_an_effect(step, expected):
 @pytest.mark.parametrize("url", ["https://tmpfiles.org/api/v1/upload", "https://api.openai.com/v1/files"])
 def test_a_spare_temporary_upload_is_at_most_a_note(url):
     nodes = [node("T", "scheduleTrigger"), http(f"POST {url}", "Upload", {"retryOnFail": True})]
+    nodes[1]["parameters"]["authentication"] = "predefinedCredentialType"
     assert {found.severity for found in check(analysis(export(nodes))) if found.step == "Upload"} == {"note"}
 
 

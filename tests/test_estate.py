@@ -97,5 +97,7 @@ def test_what_a_sub_workflow_hides_shows_in_the_heading_and_on_its_callers_diagr
     parent = export([node("Daily", "scheduleTrigger"), node("Call", "executeWorkflow", workflowId="c")], name="Parent")
     both = estate(parent, child)
     assert "that they call: not reviewed 1" in estate_views.heading(estate_views.Agenda(both))
-    assert "The numbers are those of the findings" in effects.diagram_section(both.processes[0].entry)
+    for listed in (True, False):
+        drawn = effects.diagram_section(both.processes[0].entry, beside_findings=listed)
+        assert ("The numbers are those of the findings" in drawn) == listed
     assert estate_tables.workflows(both).conditions.tolist() == [1, 2]

@@ -358,6 +358,11 @@ def test_with_no_export_it_offers_an_idea_and_an_upload(tmp_path, monkeypatch):
     assert "past runs" in said(meeting)
 
 
+def test_the_minutes_name_what_could_not_be_read(exports):
+    (exports / "cut.json").write_text((EXAMPLES / "order_flow.json").read_text()[:900])
+    assert "cut.json" in Meeting(Desk(exports, as_of=TODAY)).minutes()
+
+
 def test_from_a_folder_of_exports_to_signed_records_and_a_passing_gate(exports, wfkit):
     (exports / "order_flow.json").unlink()
     with chromium() as page, meet(exports.parent, exports, "--as-of", TODAY) as address:

@@ -118,7 +118,9 @@ def test_findings_are_numbered_on_the_diagram():
     review = Review(analysis("order_flow.json"))
     at_the_charge = findings.findings_table(review).query("step == 'Charge card'").number.dropna()
     assert len(at_the_charge) > 1
-    assert f"3 tries {', '.join(map(str, at_the_charge))} " in drawn_text(effects.diagram_section(review))
+    assert f"3 tries {', '.join(map(str, at_the_charge))} " in drawn_text(
+        effects.diagram_section(review, beside_findings=True)
+    )
 
 
 @pytest.mark.parametrize("direction", ["LR", "TB"])

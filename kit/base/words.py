@@ -59,12 +59,20 @@ def names(steps: Iterable[str], joiner: str = "and", most: int = 4) -> str:
     return series(map(quoted, steps), joiner, most)
 
 
+def capitalized(text: str) -> str:
+    """
+    >>> capitalized("orders a run"), capitalized("n8n Cloud")
+    ('Orders a run', 'n8n Cloud')
+    """
+    return text if text[1:2].isdigit() else text[:1].upper() + text[1:]
+
+
 def sentence(text: str) -> str:
     """
     >>> sentence("refund the charge")
     'Refund the charge.'
     """
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) or not text else ".")
+    return capitalized(text) + ("" if text.endswith((".", "?", "!")) or not text else ".")
 
 
 def duration(seconds: float) -> str:

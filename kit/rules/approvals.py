@@ -110,9 +110,10 @@ def no_deadline(analysis: Analysis) -> Iterator[Hit]:
     address no step hands out is a warning.
     """
     endless = analysis.role("approval").where(lambda step: step.wait and not step.wait.limited)
-    for wait in endless.where(lambda step: _has_no_caller(analysis, step)):
+    for wait in (uncalled := endless.where(lambda step: _has_no_caller(analysis, step))):
         text = f"{quoted(wait.name)} waits for a call to an address of this run's own, and no earlier step passes that "
         yield Hit(wait.name, "warning", text + "on. The run waits for ever.", variant="uncalled")
+    endless -= uncalled
     if (step := endless.first) and step.wait:
         what = "the call that it waits for never comes" if step.wait.asks == "callback" else "nobody answers"
         text = f"{quoted(step.name)} has no time limit. If {what}, the run waits for ever and nobody is told."

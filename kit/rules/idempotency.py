@@ -53,7 +53,8 @@ def key_repair(analysis: Analysis, step: Step) -> tuple[str, dict[str, str]]:
     """Which way of making a write safe its service really offers: a variant of the repair, and its words."""
     effect, declared = analysis.effects[step.name], analysis.workflow.declared
     if key := analysis.keys.offered(step):
-        words = {"service": effect.system, "key": f"{key.name} {key.place}"}
+        place = {"body": "field in the body", "query": "query parameter"}.get(key.place, key.place)
+        words = {"service": effect.system, "key": f"{key.name} {place}"}
         return "keyed" if step.call or declared else "keyed_request", words
     if effect.stores and effect.kind == "create" and (effect.family == "database" or declared):
         return "upsert", {}

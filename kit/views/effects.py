@@ -145,10 +145,10 @@ def stops_section(review: Review, most: int | None = MOST_STOPS) -> Markup:
     return render("effects.stops", stops_table(review, most), len(review.compensation.stops), retryable.names)
 
 
-def diagram_section(review: Review) -> Markup:
-    """The workflow, with the numbers of the verdict's conditions on their steps."""
-    numbered, flags = numbers(review), dict[str, Flag]()
-    for finding in sorted(review.verdict.conditions, key=lambda each: numbered[each.key]):
+def diagram_section(review: Review, beside_findings: bool = False) -> Markup:
+    """The workflow. Beside the numbered findings, the verdict's conditions have their numbers on their steps."""
+    numbered, flags = numbers(review) if beside_findings else {}, dict[str, Flag]()
+    for finding in sorted(review.verdict.conditions, key=lambda each: numbered[each.key]) if beside_findings else ():
         if finding.step:
             earlier = flags.get(finding.step, Flag((), TONES.get(finding.severity, "warn")))
             flags[finding.step] = Flag((*earlier.numbers, numbered[finding.key]), earlier.tone)

@@ -137,7 +137,7 @@ def table(
     if caller:
         cells = [[cell.strip() for cell in caller(row).split(Markup("<td>"))[1:]] for row in rows[:most]]
     else:
-        heads = [key[:1].upper() + key[1:] for key in rows[0]]
+        heads = [words.capitalized(key) for key in rows[0]]
         cells = [[escape("" if cell is None else cell) for cell in row.values()] for row in rows[:most]]
     used = [(place, head, head in numbers) for place, head in enumerate(heads) if any(row[place] for row in cells)]
     return render("parts.grid", used, cells, len(rows) - len(cells), cls)

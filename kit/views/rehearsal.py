@@ -178,6 +178,6 @@ def differ(before: Trial, after: Trial) -> bool:
 
 def before_and_after(review: Review, trial: Trial, step: str, repaired: Repaired) -> Markup:
     """The same failure on the workflow as it is, and with some fixes made."""
-    trials = trial, replayed(trial, step, repaired)
+    trials = _played(trial.analysis, trial.scenario, step), replayed(trial, step, repaired)  # on the same assumptions
     ledgers, diagrams = list(map(ledger_view, trials)), [_drawn(each, PAGE_POINTS // 2) for each in trials]
     return render("rehearsal.compared", fixes.outcome(review, repaired), trials, ledgers, diagrams, differ(*trials))

@@ -1,5 +1,7 @@
 """The decision report's parts, in order. Printed, `decision` is its first two pages."""
 
+from functools import partial
+
 from markupsafe import Markup
 
 from kit.answers.identity import is_idea
@@ -21,7 +23,7 @@ def failure(review: Review) -> Markup:
     return html.join(
         part(review)
         for part in (
-            effects.diagram_section,
+            partial(effects.diagram_section, beside_findings=True),
             effects.other_writes,
             rehearsal.section,
             effects.stops_section,

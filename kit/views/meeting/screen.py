@@ -247,7 +247,8 @@ class Meeting(Form):
         return render("meeting.read_back", self.business)
 
     def minutes(self) -> Markup:
-        return render("meeting.overview", self.business, self.session.inputs) + self.read_back()
+        overview = render("meeting.overview", self.business, self.session.inputs)
+        return overview + troubles(self.session.inputs.problems) + self.read_back()
 
     # What is typed for signing
 
