@@ -9,6 +9,7 @@ from datetime import date
 from pathlib import Path
 
 import pytest
+from builders import analysis, export, node
 
 from kit.facts.design import design, fingerprint
 from kit.inputs import read_inputs
@@ -94,3 +95,12 @@ def test_format_2_sees_what_format_1_does_not(wfkit, tmp_path, file, old, new, n
     edited.write_text(edited.read_text("utf-8").replace(old, new), "utf-8")
     (void,) = (each for each in check_format_2(wfkit, tmp_path) if each["state"] == "void")
     assert named in void["changes"][0] and of_format_1() == before
+
+
+@pytest.mark.parametrize(
+    ("flags", "recorded"), [(None, "802de4fcbe131c58"), ({"executeOnce": True}, "6a24fabfd017fef7")]
+)
+def test_a_command_that_runs_once_by_default_keeps_its_fingerprint(flags, recorded):
+    """The values are those of the first release."""
+    nodes = [node("T", "scheduleTrigger"), node("Make", "executeCommand", 1, flags, command="mkdir out")]
+    assert fingerprint(analysis(export(nodes)).workflow) == recorded

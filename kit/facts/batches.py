@@ -12,6 +12,7 @@ from kit.facts.analysis import Analysis, fact
 from kit.facts.counts import Count, last_fork
 from kit.facts.items import collapses
 from kit.facts.lineage import reads_of
+from kit.facts.routes import fixed_texts
 from kit.facts.stores import writes_back
 from kit.knowledge.vocabulary import suggests
 from kit.model import DONE, Step, StepSet
@@ -51,8 +52,8 @@ def _named_list(analysis: Analysis, step: Step) -> Count | None:
 
 def _at_times_many(analysis: Analysis, step: Step) -> Count | None:
     """The list that a step is given in some runs: all that a poll found, or what a program makes on one of its ways."""
-    if analysis.items.counts.given(step.name).size != "unknown":
-        return _many(analysis, step)
+    if (given := analysis.items.counts.given(step.name)).size != "unknown":
+        return given if given.size == "many" and step.items.once_unasked else _many(analysis, step)
     if named := _named_list(analysis, step):
         return named
     maker = analysis.items.batch_from(step.name)
@@ -105,8 +106,8 @@ def _leads_with_one(analysis: Analysis, source: str) -> bool:
     A program does the same by writing out items that have no field in common.
     """
     step, join = analysis.workflow[source], analysis.workflow[source].join
-    if step.code and step.code.program.keeps_fields is False and len(values := step.code.program.fields.values()) > 1:
-        return all(value.op == "opaque" and value.value is None and len(value.args) == 1 for value in values)
+    if step.code:
+        return step.code.program.unlike_items and step.code.program.keeps_fields is False
     return join is not None and join.how == "append" and analysis.items.counts.at_inputs(source)[0].size == "one"
 
 
@@ -129,7 +130,7 @@ def _sees_the_rest(analysis: Analysis, step: Step, source: str) -> bool:
         lambda each: each.name == source or each not in analysis.having("read") or each.items.reads
     )
     reads = [read for read in step.items.reads if read.step is None or read.step in since]
-    gathers = step.code is not None and step.code.program.count != "each"
+    gathers = step.code is not None and step.code.program.count != "each" and not step.items.once_unasked
     goes_through = gathers and any(read.scope == "item" and read.step is None for read in reads)
     return goes_through or any(read.scope in ("all", "last") for read in reads)
 
@@ -146,6 +147,14 @@ def _only_gates(analysis: Analysis, step: Step) -> bool:
     """Whether a program hands on one item so that the next requests, which read nothing of it, are made once."""
     onward = [analysis.workflow[edge.target] for edge in analysis.flow.out[step.name]]
     return bool(step.code and onward) and all(each.call for each in onward) and not analysis.lineage.users_of(step.name)
+
+
+def is_sorted_by_kind(analysis: Analysis, source: Step, step: Step) -> bool:
+    """Whether a program's own list is dealt out by named kinds before a step, and so may have one item for each."""
+    flow = analysis.flow
+    tests = flow.between(source.name, step.name) & flow.dominators[step.name] & analysis.role("branch")
+    dealing = tests.where(lambda test: sum(bool(fixed_texts(route.when)) for route in test.routes) > 1)
+    return source.code is not None and any(step in flow.controls.get(test.name, flow.none) for test in dealing)
 
 
 def first_only(analysis: Analysis) -> Iterator[tuple[Step, Count]]:

@@ -209,17 +209,18 @@ def _answers_itself(step: Step) -> bool:
 
 
 def unheard_replies(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
-    """Each webhook that answers by itself and takes calls, with a reply step whose computed answer nobody gets."""
+    """Each webhook that answers by itself and takes calls, with a reply that would tell its caller something."""
     flow = analysis.flow
 
     def is_unheard(reply: Step) -> bool:
-        is_computed = any(read.path or read.step for read in reply.items.reads)
-        return is_computed and all(map(_answers_itself, flow.upstream[reply.name].where(_may_be_replied_to)))
+        return all(map(_answers_itself, flow.upstream[reply.name].where(_may_be_replied_to)))
 
     for start in analysis.triggers("webhook").where(_answers_itself) if analysis.engine.strict_replies else ():
-        reply = (flow.later(start.name) & analysis.role("respond")).where(is_unheard).first
-        if reply and not refuses_calls(analysis, start):
-            yield start, reply
+        replies = (flow.later(start.name) & analysis.role("respond")).where(is_unheard)
+        computed = replies.where(lambda reply: any(read.path or read.step for read in reply.items.reads))
+        telling = computed or (replies if len({reply.digest for reply in replies}) > 1 else flow.none)
+        if telling.first and not refuses_calls(analysis, start):
+            yield start, telling.first
 
 
 def stray_pages(analysis: Analysis) -> StepSet:

@@ -141,7 +141,7 @@ def _part(step: Step, links: Sequence[Link]) -> DesignStep:
         disabled=step.disabled,
         retry=(retry.tries, float(retry.wait_seconds), retry.backoff) if retry else None,
         on_error=step.failure.on_error,
-        once=step.items.once,
+        once=step.items.once and not step.items.once_unasked,  # that follows from the digest
         always_output=step.items.always_output,
         to=tuple(links),
     )

@@ -247,12 +247,13 @@ def takes_for_success(test: Step) -> bool:
 
 @fact
 def answering(analysis: Analysis) -> StepSet:
-    """The steps whose output a caller gets: replies, and the last steps of a run that somebody waits for."""
+    """The steps whose output a caller gets: replies, a form's pages, and the last steps of a run that is awaited."""
     flow = analysis.flow
     waiting = [step for step in flow.triggers if step.trigger and step.trigger.reply == "at-end"]
     awaited = analysis.reached_by("call").union(flow.after[step.name] for step in waiting)
     ends = (awaited & analysis.role("transform", "code")).where(lambda step: not flow.out[step.name])
-    return analysis.role("respond") | (ends - flow.helping)
+    pages = analysis.reached_by("form").where(lambda step: step.items.form_page)
+    return analysis.role("respond") | pages | (ends - flow.helping)
 
 
 def _says_it_worked(analysis: Analysis, reply: Step) -> bool:

@@ -56,6 +56,7 @@ class Program(Struct, frozen=True, kw_only=True, dict=True):
     fields: Mapping[str, Expr] = {}  # PRIVATE; what it sets on the items that it hands on, with variables followed
     first_only: frozenset[str] = frozenset()  # PRIVATE; those of the fields that it sets on the first item alone
     keeps_fields: bool | None = None  # whether those items also hold what came in; None if they may hold anything
+    unlike_items: bool = False  # it writes out several, of which no two have a field in common
     files: Literal["none", "some", "unknown"] = "unknown"  # some: it builds items with a file, and others without
     tests: tuple[Expr, ...] = ()  # PRIVATE; the conditions under which it throws, returns early or drops an item
     questions: tuple[Expr, ...] = ()  # PRIVATE; all its conditions

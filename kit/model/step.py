@@ -134,6 +134,7 @@ class ItemUse(Struct, frozen=True, kw_only=True, gc=False):
     slots: Sequence[Slot] = ()
     batch: Batch | None = None
     once: bool = False  # runs for the first item only
+    once_unasked: bool = False  # it does so only by the default of one of its own settings
     per_item: bool = False  # code or a query that runs for each item, where it would otherwise take them all
     always_output: bool = False  # emits an empty item rather than none
     never_empty: bool = False  # with no result it reports its success as an item, whatever it is set to

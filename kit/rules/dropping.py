@@ -57,16 +57,18 @@ def _first_only_hit(analysis: Analysis, source: Step, steps: list[Step]) -> Hit:
     else:
         text = f"{quoted(step.name)} runs for each item of {name}, but takes some values from the first. "
         text += "Every item gets the first one's."
+    severity = _severity(analysis, step) if _means_each(analysis, source, step) else "note"
+    may_be_one = severity == "warning" and batches.is_sorted_by_kind(analysis, source, step)
     return Hit(
         step.name,
-        _severity(analysis, step) if _means_each(analysis, source, step) else "note",
+        "note" if may_be_one else severity,
         text,
         analysis.flow.path(source.name, step.name),
         "medium",
         also=[each.name for each in steps],
         variant="once" if step.items.once else "code" if step.code else "",
         words={"source": name},
-        open_question=is_folder and not runs_once and bool(later & harm.duplicating(analysis)),
+        open_question=may_be_one or (is_folder and not runs_once and bool(later & harm.duplicating(analysis))),
     )
 
 
@@ -86,10 +88,10 @@ def first_item_only(analysis: Analysis) -> Iterator[Hit]:
     A program that runs once for a whole list reads its first item and drops the rest, or a step that runs for each item
     takes a value from the first. A look-up that is set to hand on an empty item gives just one for all that it did not
     find. A step that is set to run once loses the rest of what a poll found, and so does a limit of one before a loop.
-    A request's pages are a list too. The first of a sorted list is left alone, unless code reads it as the current
-    item. After a loop, all the items of a step inside it are only those of the last round. If the first file of a
-    search is added again for each other one, it is a note that rules out a plain go. There is one finding for each
-    list.
+    n8n's Execute Command runs once unless it is told otherwise. A request's pages are a list too. The first of a sorted
+    list is left alone, unless code reads it as the current item. After a loop, all the items of a step inside it are
+    only those of the last round. It is a note that rules out a plain go if the first file of a search is added again
+    for each other one, or if a program's own list is first dealt out by kind. There is one finding for each list.
     """
     by_list = defaultdict[str, list[Step]](list)
     for step, count in batches.first_only(analysis):

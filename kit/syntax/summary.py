@@ -35,7 +35,7 @@ def _program(trace: Trace) -> Program:
     handed = [result for result in results if not _is_nothing(result)]
     lists = [result for result in handed if isinstance(result, Series)]
     losses = [test for each in lists for test in _losses(each)]
-    fields, keeps = _fields(trace, handed)
+    fields, keeps, are_unlike = _fields(trace, handed)
     early = [path for _, path in trace.returns if path]
     tests = [*map(_condition, trace.throws + early), *losses]
     returns_lists = _lists(results) if trace.dialect.per_item else "never"
@@ -53,6 +53,7 @@ def _program(trace: Trace) -> Program:
         fields=fields,
         first_only=first_only,
         keeps_fields=keeps,
+        unlike_items=are_unlike,
         files=_files(trace, handed),
         tests=tuple(test for test in tests if test is not UNKNOWN),
         drops=(len(handed) < len(results) and not refused) or bool(losses) or any(each.drops for each in lists),
@@ -271,7 +272,8 @@ def _set_on(trace: Trace, content: Value) -> tuple[dict[str, Value], bool | None
     return fields, bool(spread)
 
 
-def _fields(trace: Trace, results: Sequence[Value]) -> tuple[dict[str, Expr], bool | None]:
+def _fields(trace: Trace, results: Sequence[Value]) -> tuple[dict[str, Expr], bool | None, bool]:
+    """What is set on the items, whether they keep what came in, and whether no two have a field in common."""
     options: dict[str, list[Value]] = {}
     keeping = set()
     shapes = 0
@@ -288,7 +290,8 @@ def _fields(trace: Trace, results: Sequence[Value]) -> tuple[dict[str, Expr], bo
         )
         for name, values in options.items()
     }
-    return fields, keeping.pop() if len(keeping) == 1 else None
+    are_unlike = shapes > 1 and len(options) > 1 and all(len(values) == 1 for values in options.values())
+    return fields, keeping.pop() if len(keeping) == 1 else None, are_unlike
 
 
 def _widened(ref: Ref) -> Ref:

@@ -37,6 +37,7 @@ swallowed-error:
   - {name: fixed words are all that is sent, fires: warning, nodes: {T: *hook, Hold: *hold_on, Save: *insert}}
   - {name: the caller is told of the failure, nodes: {T: *called, Order: [httpRequest 4.2, *order_settings, *route], Sorry: [set 3.4, {assignments: {assignments: [{name: response, value: It failed}]}}]}, wiring: "T > Order; Order:1 > Sorry"}
   - {name: a program turns the result into a flag, nodes: {T: *hook_at_end, Order: [httpRequest 4.2, *order_settings, *carry_on], Check: [code 2, {jsCode: "return [{json: {ok: !!$json.id}}]"}]}}
+  - {name: a form shows the failure, nodes: {T: [formTrigger 2.2, {formTitle: Order, formFields: {values: [{fieldLabel: Name}]}}], Order: [httpRequest 4.2, {method: POST, url: "https://shop.example/orders"}, {onError: continueErrorOutput}], Sorry: [form 1, {operation: completion, completionTitle: Failed}]}, wiring: "T > Order; Order:1 > Sorry"}
 no-failure-alert:
   - {name: nightly, fires: note, nodes: {T: *daily, Rows: *rows, Put: *put}}
   - {name: an error workflow, settings: {errorWorkflow: alerts}, nodes: {T: *daily, Put: *put}}

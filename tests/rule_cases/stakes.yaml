@@ -159,6 +159,9 @@ first-item-only:
   - {name: a total on the first item, nodes: {T: *daily, Rows: *rows, Sum: [code 2, {jsCode: "items[0].json.total = items.length; return items"}], Pick: [code 2, {jsCode: "return [{json: {id: $node['Sum'].json.total}}]"}], Put: *put}}
   - {name: a join of totals, nodes: {T: *daily, Sums: [postgres 2.5, {operation: executeQuery, query: "WITH a AS (SELECT count(*) AS n FROM orders), b AS (SELECT count(*) AS id FROM parts) SELECT n, id FROM a CROSS JOIN b"}], Pick: [code 2, {jsCode: "return [{json: {id: $input.first().json.id}}]"}], Put: *put}}
   - {name: the first file of a folder is added for each, fires: note, condition: true, nodes: {T: *daily, Files: [googleDrive 3, {resource: fileFolder, searchMethod: query, queryString: "'in' in parents"}], Read: [httpRequest 4.2, {url: "=https://files.test/{{ $input.first().json.id }}"}], Log: *insert}}
+  - {name: a command runs once by default, fires: warning, step: Make, nodes: {T: *hook, List: [code 2, {jsCode: "return $json.body.parts.map(p => ({json: {kind: p.kind, name: p.name}}))"}], Make: [executeCommand 1, {command: "=mkdir {{ $json.name }}"}]}}
+  - {name: a command that runs for each item, nodes: {T: *hook, List: [code 2, {jsCode: "return $json.body.parts.map(p => ({json: {kind: p.kind, name: p.name}}))"}], Make: [executeCommand 1, {executeOnce: false, command: "=mkdir {{ $json.name }}"}]}}
+  - {name: a list that is dealt out by kind, fires: note, condition: true, nodes: {T: *hook, List: [code 2, {jsCode: "return $json.body.parts.map(p => ({json: {kind: p.kind, name: p.name}}))"}], Deal: [switch 3, {rules: {values: [{conditions: {combinator: and, conditions: [{leftValue: "={{ $json.kind }}", rightValue: added, operator: &is_word {type: string, operation: equals}}]}}, {conditions: {combinator: and, conditions: [{leftValue: "={{ $json.kind }}", rightValue: removed, operator: *is_word}]}}]}}], Word: [code 2, {jsCode: "return [{json: {id: $json.name}}]"}], Log: *insert}}
 
 dead-branch:
   - {name: the chosen input is unwired, fires: error, nodes: {T: *hook, Join: [merge 3, {mode: chooseBranch, useDataOfInput: 2}], Mail: *mail}}
@@ -186,6 +189,9 @@ broken-setting:
   - {name: an old webhook that waits for its reply step, nodes: {T: [webhook 1.1, {path: in, responseMode: responseNode}], Get: *get, Reply: *total}}
   - {name: an old webhook before a reply with nothing to tell, nodes: {T: [webhook 1, {path: in}], Get: *get, Reply: *ok}}
   - {name: a custom call on a node that only describes requests, nodes: {T: *daily, All: [n8n 1, {resource: __CUSTOM_API_CALL__, requestOptions: {}}]}}
+  - {name: an old webhook before two different replies, fires: warning, says: never gets, nodes: {T: [webhook 1, {path: in, httpMethod: POST}], Big: *is_big, Reply: *ok, Refuse: [respondToWebhook 1, {respondWith: text, responseBody: too big}]}, wiring: "T > Big > Reply; Big:1 > Refuse"}
+  - {name: the old Function node reads item, fires: error, says: item, nodes: {T: *hook, Pick: [function 1, {functionCode: "return [{json: item.json.body}]"}], Log: *insert}}
+  - {name: the old Function node goes through items, nodes: {T: *hook, Pick: [function 1, {functionCode: "for (item of items) item.json.n = 1; return items"}], Log: *insert}}
 
 constant-condition:
   - {name: it asks whether there are items, fires: note, nodes: {T: *daily, Rows: *rows, Any: [if, {conditions: {string: [{value1: "={{ $input.all().length }} rows", operation: isNotEmpty}]}}], Mail: *mail}}

@@ -183,6 +183,7 @@ def _slots(node: Node, shape: Shape, computed: Computed | None) -> tuple[Slot, .
 def _items(node: Node, shape: Shape, computed: Computed | None) -> ItemUse:
     """What needs an expression or a program to be parsed is left until it is asked for."""
     needs_parser = computed is not None or shape.role == "code"
+    once = node.kind == "executeCommand" and not node.as_tool and node.given.get("executeOnce", True) is True
     reply = replies.reply(node, shape.action) if type(shape.action) is Call else replies.UNKNOWN_REPLY
     return ItemUse(
         reads=Deferred(_reads, node, shape, computed) if needs_parser else _reads(node, shape, None),
@@ -193,6 +194,8 @@ def _items(node: Node, shape: Shape, computed: Computed | None) -> ItemUse:
         output=outputs.output(node, shape.role) if reply.shape is ANYTHING else reply.shape,
         slots=Deferred(_slots, node, shape, computed) if needs_parser else _slots(node, shape, None),
         batch=shape.batch,
+        once=once,
+        once_unasked=once,
         per_item=programs.is_per_item(node) or '"queryBatching":"independently"' in node.text,
         never_empty=outputs.reports_every_query(node),
         spreads_lists=node.kind == "httpRequest" and node.version >= 3,
@@ -271,11 +274,12 @@ def _configured(type: str, version: float | None, parameters: bytes, stripped: b
 def _with_run_settings(step: Step, raw: Exported) -> Step:
     """What the editor's Settings tab adds."""
     once, always_output = raw.get("executeOnce") is True, raw.get("alwaysOutputData") is True
+    items = replace(step.items, once=True, once_unasked=False) if once else step.items
     if always_output and step.app in ("if", "switch"):
         step = replace(step, flaws=(*step.flaws, flaw_in("always_first", "")))
     return replace(
         step,
-        items=replace(step.items, once=once, always_output=always_output),
+        items=replace(items, always_output=always_output),
         failure=replace(step.failure, retry=_retry(raw), on_error=on_error(raw)),
     )
 

@@ -14,7 +14,7 @@ from kit.formats.n8n import catalogue, triggers
 from kit.formats.n8n.catalogue import Entry, node_types
 from kit.formats.n8n.expressions import Computed, parse
 from kit.formats.n8n.mistakes import ignored, unset
-from kit.formats.n8n.mistakes.code import in_javascript, in_python
+from kit.formats.n8n.mistakes.code import in_function, in_javascript, in_python
 from kit.formats.n8n.mistakes.queries import in_query
 from kit.formats.n8n.mistakes.requests import in_request
 from kit.formats.n8n.mistakes.written import hidden_marks, in_texts, may_be_wrong, wrong_forms
@@ -59,6 +59,8 @@ def _in_action(node: Node, action: Action, shown: Settings) -> Iterable[Flaw]:
         return [flaw("decrypted", ("command",), shown)]
     if action.language == "python":
         return in_python(node, action)
+    if node.kind == "function":
+        return in_function(action)
     return in_javascript(node, action) if "jsCode" in shown else ()
 
 

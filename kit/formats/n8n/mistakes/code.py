@@ -53,6 +53,12 @@ def in_javascript(node: Node, code: Code) -> Iterator[Flaw]:
             yield flaw_in("list_for_each", "its code", "jsCode", grave=program.lists == "always")
 
 
+def in_function(code: Code) -> Iterator[Flaw]:
+    """The old Function node has `items`. Only its twin for single items has `item`."""
+    if (reach := code.program.reach) and "item" in reach.globals:
+        yield flaw_in("undefined", "“item”", "functionCode", grave=reach.globals["item"])
+
+
 def in_python(node: Node, code: Code) -> Iterator[Flaw]:
     """n8n 1 ran Python in Pyodide, with names and modules that its native runner lacks."""
     reach, has_old_name = code.program.reach, OLD_PYTHON_NAME.search(code.text)
