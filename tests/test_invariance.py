@@ -71,12 +71,19 @@ def renamed(value, names):
     for old, new in names.items() if isinstance(value, str) else ():
         for reference in ("$('{}')", '$("{}")'):
             value = value.replace(reference.format(old), f"$({json.dumps(new, ensure_ascii=False)})")
-        value = value.replace(f"$node['{old}']", f"$node[{json.dumps(new, ensure_ascii=False)}]")
+        for reference in ("$node['{}'].", '$node["{}"].', "$node.{}."):
+            value = value.replace(reference.format(old), f"$node[{json.dumps(new, ensure_ascii=False)}].")
     return value
 
 
+def prompts_name_a_step(document):
+    """The editor leaves a prompt as it is, so there a new name does change the meaning."""
+    prompts = " ".join(str(step["parameters"].get("text")) for step in document["nodes"])
+    return any(step["name"] in prompts for step in document["nodes"] if step["type"].endswith("Tool"))
+
+
 @settings(max_examples=150)
-@given(st.sampled_from(EXPORTS), ODD)
+@given(st.sampled_from([each for each in EXPORTS if not prompts_name_a_step(each)]), ODD)
 def test_an_apostrophe_or_an_emoji_in_a_name_changes_no_finding(document, odd):
     names = {step["name"]: f"{step['name']} {odd}" for step in document["nodes"]}
     other = renamed(document, names)
