@@ -221,7 +221,8 @@ class Counts:
         if fork is None or not flow.back.isdisjoint(edges):
             return False
         arms = flow.between(fork.name, step.name)
-        return all(self._sends_one_way(each, arms | flow.only[step.name]) for each in (fork, *arms))
+        onward = arms | flow.only[step.name]
+        return all(self._sends_one_way(each, onward) for each in (fork, *arms))
 
     def _sends_one_way(self, step: Step, targets: StepSet) -> bool:
         """Whether a step's items go on to just one of some steps."""

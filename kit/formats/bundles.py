@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import getitem
 
+from kit.base import documents
 from kit.formats.archive import ZIP
 from kit.formats.file import File
 from kit.model import Workflow
@@ -31,7 +32,7 @@ def _listing_without(bundle: File, gone: Sequence[Workflow]) -> bytes:
     places = [path[: index + 1] for path in paths for index, key in enumerate(path) if isinstance(key, int)]
     if not places:
         return b""
-    document = json.loads(json.dumps(bundle.value))
+    document = documents.from_json(bundle.content)[0]
     for *to_list, index in sorted(places, key=lambda place: place[-1], reverse=True):
         del reduce(getitem, to_list, document)[index]
     is_empty = not reduce(getitem, places[0][:-1], document)

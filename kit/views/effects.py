@@ -145,12 +145,18 @@ def stops_section(review: Review, most: int | None = MOST_STOPS) -> Markup:
     return render("effects.stops", stops_table(review, most), len(review.compensation.stops), retryable.names)
 
 
-def diagram_section(review: Review, beside_findings: bool = False) -> Markup:
-    """The workflow. Beside the numbered findings, the verdict's conditions have their numbers on their steps."""
-    numbered, flags = numbers(review) if beside_findings else {}, dict[str, Flag]()
-    for finding in sorted(review.verdict.conditions, key=lambda each: numbered[each.key]) if beside_findings else ():
+def _flags(review: Review) -> dict[str, Flag]:
+    """The numbers of the verdict's conditions, by step."""
+    numbered, flags = numbers(review), dict[str, Flag]()
+    for finding in sorted(review.verdict.conditions, key=lambda each: numbered[each.key]):
         if finding.step:
             earlier = flags.get(finding.step, Flag((), TONES.get(finding.severity, "warn")))
             flags[finding.step] = Flag((*earlier.numbers, numbered[finding.key]), earlier.tone)
+    return flags
+
+
+def diagram_section(review: Review, beside_findings: bool = False) -> Markup:
+    """The workflow. Beside the numbered findings, its steps bear their numbers."""
+    flags = _flags(review) if beside_findings else {}
     kinds = {edge.kind for edge in review.workflow.edges}
     return render("effects.wiring", diagram(review.analysis, flags=flags), kinds, bool(flags))

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from markupsafe import Markup
 from msgspec import Struct
 
-from kit.base.words import quoted, series
+from kit.base.words import capitalized, quoted, series
 from kit.errors import InputError
 from kit.facts.origins import words_in
 from kit.knowledge import DATA, table
@@ -289,4 +289,4 @@ def check(name: str, answer: Any) -> Feedback:
             return _function(name, exercise, answer)
         return {"prediction": _prediction, "choices": _choices}.get(exercise.takes, _design)(exercise, answer)
     except InputError as error:
-        return _not_yet(str(error)[:1].upper() + str(error)[1:])
+        return _not_yet(capitalized(str(error)))

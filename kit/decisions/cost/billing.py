@@ -7,6 +7,7 @@ from math import ceil, inf
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kit.base.words import capitalized
 from kit.decisions.cost import tables
 from kit.decisions.cost.money import ZERO, BillLine, Gap, Precision, decimal, priced, worst
 from kit.decisions.cost.pricelist import PriceList
@@ -82,7 +83,7 @@ def _tiered(tariff: Tariff, plan: PricePlan, used: int) -> list[BillLine] | None
     for tier in plan.tiers:
         end = used if tier.up_to is None else min(used, tier.up_to + offset)
         if end > start:
-            item = f"{tariff.unit[0].upper()}{tariff.unit[1:]}s" + (f" past {start:,}" if start else "")
+            item = f"{capitalized(tariff.unit)}s" + (f" past {start:,}" if start else "")
             lines.append(BillLine(item, Decimal(end - start), tariff.unit, tier.per_million / 1_000_000))
             start = end
     return lines if start == used else None
@@ -208,7 +209,7 @@ def own_costs(id: str, load: Load, prices: PriceList, level: int) -> list[BillLi
         more = max(ceil(load.runs / setup.runs_per_machine) - 1, 0)
         for index, name in enumerate(setup.machines):
             price = prices.convert(hosting.machines[name].price)
-            lines.append(BillLine(name[0].upper() + name[1:], share + (0 if index else more), "month", price))
+            lines.append(BillLine(capitalized(name), share + (0 if index else more), "month", price))
     hours = stated.hours_per_month if stated.hours_per_month is not None else setup.hours[level] if setup else 0
     if hours:
         lines.append(BillLine("Upkeep", decimal(hours) * share, "hour", prices.hourly_rate))

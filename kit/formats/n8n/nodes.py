@@ -198,7 +198,7 @@ def _items(node: Node, shape: Shape, computed: Computed | None) -> ItemUse:
         once_unasked=once,
         per_item=programs.is_per_item(node) or '"queryBatching":"independently"' in node.text,
         never_empty=outputs.reports_every_query(node),
-        spreads_lists=node.kind == "httpRequest" and node.version >= 3,
+        spreads_lists=replies.spreads_lists(node),
         bare_list=reply.is_list,
         many=reply.has_many or outputs.turns_pages(node) or None,
         only_tool=node.as_tool or node.kind.startswith("tool") or node.given.get("mode") == "retrieve-as-tool",

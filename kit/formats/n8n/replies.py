@@ -51,10 +51,13 @@ def _endpoint(method: str, host: str, path: str) -> Endpoint | None:
     return (_known().objects + _known().lists)[found.lastindex - 1] if found and found.lastindex else None
 
 
+def spreads_lists(node: Node) -> bool:
+    """Only from version 3 does a request split a list into items."""
+    return node.kind == "httpRequest" and node.version >= 3
+
+
 def reply(node: Node, call: Call) -> Reply:
-    """Only from version 3 does the node split a list into items."""
-    is_request = node.kind == "httpRequest" and node.version >= 3
-    if not is_request or not (endpoint := _endpoint(call.method, call.host, call.path)):
+    if not spreads_lists(node) or not (endpoint := _endpoint(call.method, call.host, call.path)):
         return UNKNOWN_REPLY
     if re.search(_known().reshaped_by, node.text) or (endpoint.unless and re.search(endpoint.unless, node.text, re.I)):
         return UNKNOWN_REPLY
