@@ -39,6 +39,18 @@ def _many(analysis: Analysis, step: Step) -> Count | None:
     return count if count.size == "many" and not step.items.once else None
 
 
+def is_plainly_a_list(analysis: Analysis, source: Step) -> bool:
+    """Whether a step is set up for many items. A bare read of a sheet is as often that of one row of settings."""
+    if source.role == "split" or source.sql or source.operation.returns_all or (source.operation.limit or 0) > 1:
+        return True
+    if source.trigger and source.trigger.kind == "call":
+        lists = ((caller, caller.items.counts.given(step.name).of) for caller, step in analysis.all_calls)
+        makers = ((caller, caller.workflow[name]) for caller, name in lists if name)
+        return any(not maker.trigger and is_plainly_a_list(caller, maker) for caller, maker in makers)
+    is_fed = source in analysis.triggers("poll") or analysis.has(source, "feed")
+    return source.role not in ("action", "trigger") or is_fed or bool(source.items.many and source.call)
+
+
 def _named_list(analysis: Analysis, step: Step) -> Count | None:
     """The list whose current item a write reads by name, or whose first a program does, as if each had its own run."""
     if not (step in analysis.writes or step.code) or step.items.once or not analysis.items.together(step.name):
@@ -188,11 +200,13 @@ def first_page_only(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
 
 
 def summed_up_by(analysis: Analysis, listing: Step) -> Step | None:
-    """The program that takes all of a list's rows, copies and all, for a later write, model or reply."""
+    """The step that takes all of a list's rows, copies and all, for a write, a model or a reply."""
     flow, results = analysis.flow, analysis.writes | analysis.models | analysis.role("respond")
     takers = (flow.later(listing.name) & analysis.role("code")).where(lambda step: flow.later(step.name) & results)
     next_ones = flow.set_of(edge.target for edge in flow.out[listing.name]).where(collapses)
-    naming = takers.where(lambda step: any((r.step, r.scope) == (listing.name, "all") for r in step.items.reads))
+    naming = (takers | flow.later(listing.name) & results).where(
+        lambda step: any((read.step, read.scope) == (listing.name, "all") for read in step.items.reads)
+    )
     return (naming or (takers & next_ones).where(lambda step: _sees_the_rest(analysis, step, listing.name))).first
 
 

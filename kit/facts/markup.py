@@ -21,13 +21,15 @@ class StrayMarks(Struct, frozen=True):
 
 
 def _is_raw_answer(analysis: Analysis, step: Step, words: Words) -> bool:
-    """Whether text is all that a model writes, other than a transcript, with no program on the way to tidy it."""
+    """Whether text is all that a model writes, other than a transcript, with no program on the way that tidies it."""
     model = words.step
     if words.author != "model" or words.analysis is not analysis:
         return False
     is_whole = not words.path or suggests("answer", words.path[-1])
     is_speech = suggests("speech", model.operation.name or "", model.call.path if model.call else "")
-    return is_whole and not is_speech and not analysis.flow.between(model.name, step.name) & analysis.role("code")
+    on_the_way = analysis.flow.between(model.name, step.name)
+    may_tidy = any(each.code and suggests("may_escape", *each.code.program.names) for each in on_the_way)
+    return is_whole and not is_speech and not may_tidy
 
 
 def _hands_on_raw(maker: Step, read: Ref) -> bool:

@@ -75,11 +75,6 @@ def _named_reads(step: Step, sure: StepSet) -> Iterator[tuple[str, Ref]]:
         yield from ((setting, read) for read in _evaluated(made) if read.step)
 
 
-@fact
-def _circling(analysis: Analysis) -> StepSet:
-    return analysis.flow.none.union(analysis.flow.cycles.values())
-
-
 def _left_out_when_done(analysis: Analysis, host: str, other: str) -> str:
     """The loop whose last output leads to the reader by a way that passes a step by, with no test of how it went."""
     flow = analysis.flow
@@ -101,7 +96,7 @@ def _cannot_have_run(analysis: Analysis, host: str, other: str) -> bool:
         return not flow.fragment
     if not any(host in flow.after[start] and other in flow.after[start] for start in flow.starts):
         return True
-    if host in _circling(analysis):
+    if host in flow.circling:
         return False  # an earlier round may have run it
     return other in flow.later(host) or (flow.exclusive(host, other) and other not in flow.upstream[host])
 
@@ -110,7 +105,7 @@ def _comes_later(analysis: Analysis, host: str, other: str) -> bool:
     """Whether a step on another branch waits its turn. The order is sure only where one path leads to each."""
     flow = analysis.flow
     one_path = all(flow.upstream[name] - flow.helping <= flow.dominators[name] for name in (host, other))
-    in_turn = analysis.engine.order == "depth" and host not in _circling(analysis)
+    in_turn = analysis.engine.order == "depth" and host not in flow.circling
     return one_path and in_turn and flow.place[other] > flow.place[host]
 
 
@@ -176,7 +171,7 @@ def _why_not(analysis: Analysis, step: Step, setting: str, read: Ref) -> Danglin
         return None
     if loop := _left_out_when_done(analysis, host, other):
         return Dangling(step, setting, read, "route", loop)
-    if other in _circling(analysis):
+    if other in flow.circling:
         return None
     for start in everyday_starts(analysis):
         if other not in flow.after[start.name] and runs_alike_for(analysis, start, analysis.workflow[host]):
@@ -184,7 +179,7 @@ def _why_not(analysis: Analysis, step: Step, setting: str, read: Ref) -> Danglin
     if other not in flow.upstream[host]:
         if _comes_later(analysis, host, other):
             return Dangling(step, setting, read, "never")
-        unrelated = read.paired and not step.code and analysis.engine.traces_items and host not in _circling(analysis)
+        unrelated = read.paired and not step.code and analysis.engine.traces_items and host not in flow.circling
         return Dangling(step, setting, read, "sibling") if unrelated else None
     if any(join.name == host and other in late for join, late in met_in_turn(analysis)):
         return Dangling(step, setting, read, "early")

@@ -56,6 +56,13 @@ def _gives_new_row(analysis: Analysis, step: Step) -> bool:
     return adds_row and bool(step.items.fields) and step.items.output.open
 
 
+def _may_name(request: Step, name: str) -> bool:
+    """Whether a service may know a field's name. It is not told by a write that sends the value under another."""
+    if (request.call and request.call.method == "GET") or suggests("any_id", name):
+        return name.encode() in request.settings
+    return re.search(rb"(?<!\.)" + re.escape(name.encode()), request.settings) is not None
+
+
 def _never_told(analysis: Analysis, request: Step, name: str) -> bool:
     """Whether a request comes after the step that coined a field, and shows the service neither it nor its item.
 
@@ -67,7 +74,7 @@ def _never_told(analysis: Analysis, request: Step, name: str) -> bool:
     if _gives_receipt(analysis, request):
         may_echo = not harm.is_chat_message(analysis, request) and f'"{name}"'.encode() in request.settings
         return not may_echo and is_coined_before(analysis, request, name)
-    if not request.call or name.encode() in request.settings or not all(read.path for read in request.items.reads):
+    if not request.call or _may_name(request, name) or not all(read.path for read in request.items.reads):
         return False
     return is_coined_before(analysis, request, name) and not _may_fetch_file(analysis, request)
 

@@ -31,11 +31,13 @@ def _takes_unseen(analysis: Analysis, step: Step, field: str, setter: Step) -> b
     if step.role == "aggregate":
         return field.encode() in step.settings or fields_set(setter).keys().isdisjoint(step.items.output.fields)
     if step.role in ("merge", "dedupe", "split"):
-        return step.role == "split" or field.encode() in step.settings
+        return field.encode() in step.settings
     if step.code:
         return step.code.program.keeps_fields is None
     if child := analysis.children.get(step.name):
         return _may_use(child, field) or bool(analysis.flow.out[step.name])  # it may hand the field back
+    if step in analysis.having("read") or any(slot.purpose == "file" for slot in step.items.slots):
+        return False
     is_unmapped = not step.items.reads and (step in analysis.acting or step.role == "respond" or not hands_on(step))
     return is_unmapped or step.role == "call"
 
@@ -46,7 +48,7 @@ def _takers(analysis: Analysis, setter: Step, field: str) -> Iterator[tuple[Step
     for step in flow.later(setter.name) & analysis.enabled:
         is_given = any(edge.source in held for edge in flow.into[flow.host(step.name)])
         of_item = (read for read in reads_of(step) if (read.step in held if read.step else is_given))
-        reads = [read for read in of_item if read.path[:1] in ((), (field,))]
+        reads = [read for read in of_item if read.path[:1] in ((), (field,)) and not read.binary]
         if reads or (is_given and step not in flow.helping and _takes_unseen(analysis, step, field, setter)):
             yield step, reads
     if any(not flow.out[step.name] for step in held) and (answering(analysis) or analysis.triggers("call", "chat")):
@@ -73,10 +75,13 @@ def comes_to_nothing(analysis: Analysis, step: Step, read: Ref) -> bool:
 
 def are_unused(analysis: Analysis, step: Step, fields: list[str]) -> bool:
     """Whether later steps do no more than copy some fields that a step sets. False where there are none."""
-    pending = [] if analysis.flow.back else [(step, field.partition(".")[0]) for field in fields]
+    pending = [(step, field.partition(".")[0]) for field in fields]
     seen = {(setter.name, field) for setter, field in pending}
     while pending:
-        for taker, reads in _takers(analysis, *pending.pop()):
+        setter, name = pending.pop()
+        if setter in analysis.flow.circling:
+            return False  # an earlier step may use it in the next round
+        for taker, reads in _takers(analysis, setter, name):
             if taker.role != "transform" or not (copies := _made_from(taker, reads)):
                 return False
             pending += [(each, field) for each, field in copies if (each.name, field) not in seen]

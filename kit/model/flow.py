@@ -331,6 +331,11 @@ class Flow:
                 cycles[step.name] = cycles.get(step.name, self.none) | self.only[step.name] | (body - done)
         return {name: cycles[name] for name in sorted(cycles, key=self.place.__getitem__)}
 
+    @cached_property
+    def circling(self) -> StepSet:
+        """The steps of all the cycles."""
+        return self.none.union(self.cycles.values())
+
     def path(self, start: str, end: str) -> list[str]:
         """One path between two steps, as evidence; just `end` if there is none."""
         path = [end] if self.host(end) == end else [end, self.host(end)]

@@ -22,18 +22,6 @@ MISMATCHES = {
 }
 
 
-def _is_plainly_a_list(analysis: Analysis, source: Step) -> bool:
-    """Whether a step is set up for many items. A bare read of a sheet is as often that of one row of settings."""
-    if source.role == "split" or source.sql or source.operation.returns_all or (source.operation.limit or 0) > 1:
-        return True
-    if source.trigger and source.trigger.kind == "call":
-        lists = ((caller, caller.items.counts.given(step.name).of) for caller, step in analysis.all_calls)
-        makers = ((caller, caller.workflow[name]) for caller, name in lists if name)
-        return any(not maker.trigger and _is_plainly_a_list(caller, maker) for caller, maker in makers)
-    is_fed = source in analysis.triggers("poll") or analysis.has(source, "feed")
-    return source.role not in ("action", "trigger") or is_fed or bool(source.items.many and source.call)
-
-
 def _severity(analysis: Analysis, step: Step) -> Severity:
     return "warning" if analysis.flow.after[step.name] & analysis.having("write", "unknown") else "note"
 
@@ -41,7 +29,7 @@ def _severity(analysis: Analysis, step: Step) -> Severity:
 def _means_each(analysis: Analysis, source: Step, step: Step) -> bool:
     """Whether a step is plainly meant for each item. One that only ever reads a search's first row expects no other."""
     if step.code or source.role != "action":
-        return _is_plainly_a_list(analysis, source)
+        return batches.is_plainly_a_list(analysis, source)
     own = (read for read in step.items.reads if read.scope == "item")
     return any(source in analysis.lineage.behind_read(step.name, read) for read in own)
 
@@ -128,7 +116,9 @@ def _out_of_step_hit(analysis: Analysis, found: list[batches.OutOfStep]) -> Hit:
     step, named = first.step, quoted(first.named)
     text = f"{quoted(step.name)} reads the item of {named} at its own item's position, but {quoted(first.test.name)} "
     text += "has left some out since. In a mixed batch it gets another item's values."
-    is_list = analysis.effects[first.source.name].family == "database" or _is_plainly_a_list(analysis, first.source)
+    is_list = analysis.effects[first.source.name].family == "database" or batches.is_plainly_a_list(
+        analysis, first.source
+    )
     severity = _severity(analysis, step) if is_list else "note"
     path, also = analysis.flow.path(first.named, step.name), [each.step.name for each in found]
     return Hit(step.name, severity, text, path, "medium", also, "by_place", {"source": named})
@@ -155,7 +145,7 @@ def mismatched_join(analysis: Analysis) -> Iterator[Hit]:
     for step in analysis.role("merge"):
         if found := batches.mismatch(analysis, step):
             words = {"step": quoted(step.name), "source": quoted(found.source), "other": quoted(found.other)}
-            sure = found.how == "sifted" or _is_plainly_a_list(analysis, analysis.workflow[found.source])
+            sure = found.how == "sifted" or batches.is_plainly_a_list(analysis, analysis.workflow[found.source])
             sure = sure and not batches.is_left_for_next_run(analysis, found)
             yield Hit(
                 step.name,

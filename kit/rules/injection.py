@@ -236,7 +236,7 @@ def unescaped_markdown(analysis: Analysis) -> Iterator[Hit]:
     Telegram refuses a message with an unpaired `_`, `*`, `[` or backtick, and n8n sends Markdown unless it is given
     another parse mode. Such marks are common in a model's answer, a file's name, a mail address, a user's name, an
     error's text and a command's output. Text that goes through a replacement or stands in a code span is left alone,
-    and so are an answer that a program handles, a transcript, a single field of an answer and a step with an error
+    and so are an answer that a program tidies, a transcript, a single field of an answer and a step with an error
     route. There is one finding for each workflow.
     """
     sent = [each for each in markup.stray_marks(analysis) if not analysis.flow.error_edges(each.step.name)]
@@ -250,9 +250,13 @@ def unescaped_markdown(analysis: Analysis) -> Iterator[Hit]:
         yield Hit(each.step.name, "warning", text, path, "medium", [other.step.name for other in sent])
 
 
-def _is_conversation(words: Words) -> bool:
-    """Whether people write in and are answered, as opposed to a system that posts documents."""
+def _is_conversation(analysis: Analysis, memory: Step, words: Words) -> bool:
+    """Whether people write in or strangers are answered, as opposed to a system that posts documents."""
     how = words.step.trigger
+    if words.author == "stranger" and analysis.lineage.users_of(analysis.flow.host(memory.name)) & analysis.role(
+        "respond"
+    ):
+        return True
     return words.prose and (how is None or how.kind != "webhook" or suggests("chat_text", *words.path[-1:]))
 
 
@@ -294,7 +298,7 @@ def shared_memory(analysis: Analysis) -> Iterator[Hit]:
     for step, slot in analysis.slots:
         if slot.purpose == "conversation" and step in flow.helping and _is_same_for_all(analysis, step, slot.value):
             words = origins.prompted_by(analysis, analysis.workflow[flow.host(step.name)])
-            if words and (slot.value.op != "lit" or _is_conversation(words)):
+            if words and (slot.value.op != "lit" or _is_conversation(analysis, step, words)):
                 shared.append((step, slot, words))
             elif entry := _told_whose(analysis, step):
                 shared.append((step, slot, Words("sender", analysis, entry, entry.name, prose=True)))

@@ -130,11 +130,16 @@ def list_per_item(analysis: Analysis) -> Iterator[Hit]:
     """A whole list is read once for each item.
 
     A step runs once for every item that it is given. One that fetches a list, with nothing in its settings that depends
-    on the item, hands on that list as many times over, and all that follows works on the copies. Where a later step
-    reads an item of each list, every pair may be meant, and it is a note that rules out a plain go.
+    on the item, hands on that list as many times over, and all that follows works on the copies. It is a warning
+    if they are written, paid for or summed up, or if a further list is read for each. Where a later step reads an item
+    of each list, every pair may be meant, and it is a note that rules out a plain go.
     """
-    flow = analysis.flow
-    for step, source in batches.lists_read_per_item(analysis):
+    flow, found = analysis.flow, list(batches.lists_read_per_item(analysis))
+    multiplied = flow.set_of(step.name for step, _ in found).where(
+        lambda step: batches.is_plainly_a_list(analysis, step)
+    )
+    twice_over = flow.set_of(step.name for step, source in found if source in multiplied).first
+    for step, source in found:
         text = (
             f"{quoted(step.name)} runs once for each item from {quoted(source)}, and fetches the same list every time. "
             "With ten items, each of its rows goes on ten times"
@@ -149,10 +154,15 @@ def list_per_item(analysis: Analysis) -> Iterator[Hit]:
         is_fixed = source in analysis.having("read") and not analysis.workflow[source].items.reads
         if not worst and (is_fixed or source in analysis.role("loop")):
             worst = batches.summed_up_by(analysis, step)
+        if not worst and twice_over and step is not twice_over:
+            continue
+        if not worst and twice_over:
+            worst, text = step, f"{text} The rows of {quoted(source)} are copies already, so the calls multiply."
+        also = multiplied.names if step is twice_over else ()
         path, words = flow.path(source, step.name), {"source": quoted(source)}
         pairs_both = any(read.step == source and read.paired for each in work for read in each.items.reads)
         severity: Severity = "warning" if worst and not pairs_both else "note"
-        yield Hit(step.name, severity, text, path, words=words, open_question=bool(worst) and pairs_both)
+        yield Hit(step.name, severity, text, path, also=also, words=words, open_question=bool(worst) and pairs_both)
 
 
 @rule(

@@ -77,7 +77,7 @@ missing-field:
   - {name: one blank detail in a prompt, fires: note, says: That part, nodes: {T: *hook, Pick: [set 3.4, {assignments: {assignments: [{name: text, value: Hi}, {name: who, value: Al}]}}], Ask: [ai.agent 2, {promptType: define, text: "=Kind {{ $json.kind }}, from {{ $json.who }}: {{ $json.text }}"}], Tell: *slack}}
   - {name: the prompt lacks its text, fires: warning, nodes: {T: *hook, Pick: [set 3.4, {assignments: {assignments: [{name: kind, value: Hi}]}}], Ask: [ai.agent 2, {promptType: define, text: "=Kind {{ $json.kind }}: {{ $json.text }}"}], Tell: *slack}}
   - {name: left behind at a request, fires: warning, says: “Name” had it, nodes: {T: *daily, Name: &coins [set 3.4, {assignments: {assignments: [{name: dueDay, value: Monday}]}}], Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '{"a": 1}'}], Tell: &of_coined [slack 2.2, {text: "={{ $json.dueDay }}"}]}}
-  - {name: sent in the request, nodes: {T: *daily, Name: *coins, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.dueDay }}"}'}], Tell: *of_coined}}
+  - {name: sent in the request, nodes: {T: *daily, Name: *coins, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"dueDay": "{{ $json.dueDay }}"}'}], Tell: *of_coined}}
   - {name: the whole item is sent, nodes: {T: *daily, Name: *coins, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={{ $json }}'}], Tell: *of_coined}}
   - {name: a download keeps the fields, nodes: {T: *daily, Name: *coins, Post: [httpRequest 4.2, {method: POST, options: {response: {response: {responseFormat: file}}}}], Tell: *of_coined}}
   - {name: what is fetched may be a file, nodes: {T: *daily, Name: *coins, Get: [httpRequest 4.2, {url: "https://till.example.com/totals"}], Tell: *of_coined}}
@@ -145,6 +145,11 @@ missing-field:
   - {name: a row that was asked for, nodes: {T: *hook, Add: [httpRequest 4.2, {method: POST, url: "https://db.example.com/rest/v1/orders", sendHeaders: true, headerParameters: {parameters: [{name: Prefer, value: return=representation}]}}], Put: *put}}
   - {name: a new row has only its columns, fires: warning, says: dropped, nodes: {T: *hook, Make: [set 3.4, {assignments: {assignments: [{name: replyTo, value: "={{ $json.body.email }}"}]}}], Save: [supabase, {tableId: leads, fieldsUi: {fieldValues: [{fieldId: email, fieldValue: "={{ $json.replyTo }}"}]}}], Mail: [gmail 2.1, {sendTo: "={{ $json.replyTo }}"}]}}
   - {name: an error route reads what the failed step was given, nodes: {T: *hook, Save: [googleSheets 4.7, {operation: append, documentId: a, sheetName: b, columns: {mappingMode: defineBelow, schema: [], value: {name: "={{ $json.body.name }}"}}}, {onError: continueErrorOutput}], Tell: [slack 2.3, {select: channel, channelId: C1, text: "=Lost {{ $json.body.name }}"}]}, wiring: "T > Save; Save:1 > Tell"}
+  - {name: an unused blank before a loop, fires: note, nodes: {T: *daily, Set: [set 3.4, {assignments: {assignments: [{name: note, type: string, value: "={{ $json.remark }}"}]}}], Rows: *rows, Each: splitInBatches 3, Mail: *mail}, wiring: "T > Set > Rows > Each; Each:1 > Mail > Each"}
+  - {name: a blank that goes round a loop, fires: warning, step: Set, nodes: {T: *daily, Rows: *rows, Each: splitInBatches 3, Mail: *mail, Set: [set 3.4, {assignments: {assignments: [{name: note, type: string, value: "={{ $json.remark }}"}]}}], Tell: [slack 2.2, {select: channel, channelId: C01, text: "={{ $('Each').item.json.name }}"}]}, wiring: "T > Rows > Each; Each:1 > Mail > Set > Tell; Set > Each"}
+  - {name: a simple mail read in lower case with a fallback, fires: warning, says: It has “Subject”, nodes: {T: gmailTrigger 1.2, Tell: [slack 2.2, {select: channel, channelId: C01, text: "={{ $json.subject || 'none' }}"}]}}
+  - {name: a value that was sent under another name, fires: warning, step: Tell, nodes: {T: *hook, Set: [set 3.4, {assignments: {assignments: [{name: draftTitle, type: string, value: "={{ $json.body.title }}"}]}}], Save: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/pages", sendBody: true, bodyParameters: {parameters: [{name: heading, value: "={{ $json.draftTitle }}"}]}}], Tell: [slack 2.2, {select: channel, channelId: C01, text: "={{ $json.draftTitle }}"}]}}
+  - {name: an id that was sent under another name, nodes: {T: *hook, Set: [set 3.4, {assignments: {assignments: [{name: account_id, type: string, value: "={{ $json.body.account }}"}]}}], Save: [httpRequest 4.2, {method: POST, url: "=https://depot.example.com/v1/accounts/{{ $json.account_id }}/pages"}], Tell: [slack 2.2, {select: channel, channelId: C01, text: "={{ $json.account_id }}"}]}}
 
 missing-input:
   - {name: no chat message, fires: error, step: Agent, nodes: {T: *hook, Agent: *agent}}
@@ -256,6 +261,7 @@ shared-chat-memory:
   - {name: the owner's own chat, nodes: {T: ai.chatTrigger 1.1, Agent: *agent, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: history}]}, wiring: T > Agent; Memory =ai_memory> Agent}
   - {name: by sender, nodes: {T: *hook, Agent: *asked_agent, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: "={{ $json.body.from }}"}]}, wiring: T > Agent; Memory =ai_memory> Agent}
   - {name: by the host, fires: warning, nodes: {T: *open_hook, Agent: *asked_agent, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: "={{ $json.headers.host }}"}]}, wiring: T > Agent; Memory =ai_memory> Agent}
+  - {name: strangers are answered about what they post, fires: warning, nodes: {T: [webhook 2, {httpMethod: POST, path: in, responseMode: responseNode}], Agent: [ai.agent 1.7, {promptType: define, text: "={{ $json.body.lead }}"}], Say: [respondToWebhook 1.1, {respondWith: text, responseBody: "={{ $json.output }}"}], Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: history}]}, wiring: T > Agent > Say; Memory =ai_memory> Agent}
 
 empty-lookup-ends-run:
   - {name: a program's own answer for no rows, fires: warning, step: Find, nodes: {T: *hook_by_step, Find: &find_by_mail [postgres 2.5, {operation: select, table: people, where: {values: [{column: email, value: "={{ $json.body.email }}"}]}}], Say: [code 2, {jsCode: "const rows = $input.all(); if (!rows.length) return [{json: {known: false}}]; return [{json: {known: true}}]"}], Reply: respondToWebhook 1.1}}
@@ -307,12 +313,16 @@ dead-branch:
 unescaped-markdown:
   - {name: an error's text, fires: warning, nodes: {T: errorTrigger, Tell: [telegram 1.2, {chatId: "1", text: "=Failed: {{ $json.execution.error.message }}"}]}}
   - {name: an error's text in a code span, nodes: {T: errorTrigger, Tell: [telegram 1.2, {chatId: "1", text: "=Failed: `{{ $json.execution.error.message }}`"}]}}
+  - {name: an answer that a program only copies, fires: warning, nodes: {T: *hook, Write: *asked_agent, Model: ai.lmChatOpenAi 1.2, Copy: [code 2, {jsCode: "return [{json: {reply: $json.output}}]"}], Send: [telegram 1.2, {chatId: "77", text: "={{ $json.reply }}"}]}, wiring: "T > Write > Copy > Send; Model =ai_languageModel> Write"}
+  - {name: an answer that a program tidies, nodes: {T: *hook, Write: *asked_agent, Model: ai.lmChatOpenAi 1.2, Copy: [code 2, {jsCode: "return [{json: {reply: $json.output.replace(/[_*]/g, '')}}]"}], Send: [telegram 1.2, {chatId: "77", text: "={{ $json.reply }}"}]}, wiring: "T > Write > Copy > Send; Model =ai_languageModel> Write"}
 
 branches-run-step-twice:
   - {name: a program takes one item from each branch, fires: warning, step: Sum, nodes: {T: *daily, A: *get, B: *get, Sum: [code 2, {jsCode: "return [{json: {a: $input.all()[0].json, b: $input.all()[1].json}}]"}]}, wiring: "T > A > Sum; T > B > Sum"}
 
 list-read-per-item:
   - {name: a program sums up the copies, fires: warning, nodes: {T: *daily, Rows: *rows, More: *rows, Sum: [code 2, {jsCode: "return [{json: {total: $('More').all().length}}]"}], Tell: *slack}}
+  - {name: a third list after a second, fires: warning, step: Third, says: the calls multiply, nodes: {T: *daily, Rows: *rows, More: *rows, Third: *rows}}
+  - {name: a mail lists the copies, fires: warning, step: More, nodes: {T: *daily, Rows: *rows, More: *rows, One: limit, Tell: [slack 2.2, {select: channel, channelId: C01, text: "={{ $('More').all().length }} leads"}]}}
 
 unread-content:
   - {name: both outputs of a check for evaluation, nodes: {T: *hook, Check: [evaluation 4.7, {operation: checkIfEvaluating}], Add: *insert}, wiring: "T > Check; Check:1 > Add"}

@@ -179,8 +179,10 @@ def _open_ai(node: Node) -> ItemShape | None:
 def _mail(node: Node) -> ItemShape:
     known = _known()
     if node.settings.get("simple", True) is True:
-        return ItemShape(open=True, absent=known.chat_fields | known.whole_mail)
-    return replace(ANYTHING, absent=known.chat_fields | known.simple_mail)
+        has, lacks, files = known.simple_mail, known.whole_mail, False
+    else:
+        has, lacks, files = known.whole_mail, known.simple_mail, True
+    return ItemShape(dict.fromkeys(sorted(has - lacks), ANYTHING), True, known.chat_fields | lacks, files=files)
 
 
 def _gmail(node: Node) -> ItemShape | None:
