@@ -99,7 +99,7 @@ def _shared(analyses: Sequence[Analysis]) -> Iterator[Tie]:
             what = (
                 f"{quoted(place[1])} in {place[0]}"
                 if PLAIN_NAME.fullmatch(place[1])
-                else f"the same place in {place[0]}"
+                else f"one place in {place[0]}, known only by its id"
             )
             tools = sorted({analysis.engine.name for analysis in group})
             yield Tie("Several writers", f"All write to {what}{f', from {series(tools)}' if tools[1:] else ''}.", group)

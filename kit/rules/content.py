@@ -128,6 +128,7 @@ def _is_run_by_hand(analysis: Analysis) -> bool:
     "idle-trigger",
     repair="Switch {step} on and connect it. If it is left over, delete it.",
     fruitless="Connect {last} to the steps that use its result. If the route is left over, switch {step} off.",
+    empty="Build the steps that {step} is to start, or delete the workflow.",
     manual="Give the workflow a trigger that starts it by itself, or switch it off.",
     done_when="Each trigger is switched on and leads to a step, or is gone.",
 )
@@ -156,7 +157,13 @@ def idle_trigger(analysis: Analysis) -> Iterator[Hit]:
     steps = [step for step in idle if not (others_work and step.disabled)]
     if _is_only_triggers(analysis):
         name = analysis.workflow.steps[0].name
-        yield Hit(name, "note", f"{quoted(name)} leads to no step, and the workflow holds none.", open_question=True)
+        yield Hit(
+            name,
+            "note",
+            f"{quoted(name)} leads to no step, and the workflow holds none.",
+            variant="empty",
+            open_question=True,
+        )
     elif steps and _working(analysis) > 0:  # else it is not reviewed, which says it all
         state = "is switched off" if steps[0].disabled else "leads to no step"
         rest = "." if others_work else ", and nothing else starts the workflow by itself."

@@ -216,7 +216,7 @@ def unescaped_json(analysis: Analysis) -> Iterator[Hit]:
         free = [each for each in cause if not origins.is_one_line(each[2])]
         step, slot, words = (free or cause)[0]
         text = (
-            f"{setting_of(step, slot.setting)} has {_whose(analysis, words)} between quotes, unescaped. "
+            f"{setting_of(step, slot.setting)} pastes text between quotes, unescaped: {_whose(analysis, words)}. "
             "A quotation mark or a line break in it breaks the JSON."
         )
         confidence: Confidence = "medium" if words.author == "store" else "high"

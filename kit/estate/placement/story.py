@@ -172,8 +172,8 @@ def _services(placement: Placement) -> str:
     missing += ["a loop has no cap"] if endless else []
     if not placement.services:
         return f"On top of that, {series(missing)}." if missing else "It makes no model call or other paid call."
-    more = f", and more, since {series(missing)}" if missing else ""
-    total = f"Models and paid calls add {rough(placement, placement.services)}{more}."
+    more = f" The true sum is higher, since {series(missing)}." if missing else ""
+    total = f"Models and paid calls add {rough(placement, placement.services)}.{more}"
     return " ".join([total, *_about_models(placement, spends)])
 
 
@@ -266,7 +266,7 @@ def _weighed(placement: Placement, split: Split) -> str:
     other = "other " if any(not move.why for move in split.moves) else ""
     least = placement.currency.rough(placement.ledger.prices.matters)
     within = count(guesses().payback_months, "month")
-    return f"no {other}move to a platform that suits the work saves {least} a month and repays itself in {within}"
+    return f"no {other}move pays: none to a suitable platform would save {least} a month and repay itself in {within}"
 
 
 def about_splits(placement: Placement) -> list[str]:
