@@ -21,12 +21,34 @@ from kit.model import Workflow
 from kit.session import Session
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
-ANSWER, REFERENCE = "answer", "ref"
+ANSWER, REFERENCE, OWNER = "answer", "ref", "owner"
 SPELLINGS = {"y": "yes", "true": "yes", "n": "no", "false": "no"}
-NO_ANSWER = ("", "-", "–", "—", "?", "n/a", "unknown")
+NO_ANSWER = (
+    "",
+    "-",
+    "–",
+    "—",
+    "?",
+    "n/a",
+    "unknown",
+    "don't know",
+    "dont know",
+    "not sure",
+    "unsure",
+    "no idea",
+    "tbd",
+)
 MOST_ROWS = 100_000
 Rows = list[list[str]]
 Edit = tuple[Workflow | None, dict[Key, Any]]
+
+
+class _Row(Struct, frozen=True):
+    number: int
+    ref: str
+    answer: str
+    owner: str
+    decimal_comma: bool  # its writer may use one, so that some numbers are in doubt
 
 
 class Filled(Struct, frozen=True):
@@ -77,27 +99,28 @@ def _readings(content: bytes) -> Iterator[tuple[Rows, bool]]:
             continue
 
 
-def _answers(content: bytes) -> Iterator[tuple[int, str, str, bool]]:
-    """The number, the reference and the answer of each row below a header, and whether numbers are in doubt."""
+def _answers(content: bytes) -> Iterator[_Row]:
+    """Each row below a header."""
     found = False
     for rows, decimal_comma in _readings(documents.within_limit(content)):
-        columns: list[int] = []
+        columns: dict[str, int] = {}
         for number, cells in enumerate(rows, 1):
             heads = [cell.strip().strip('"').casefold() for cell in cells]
             if ANSWER in heads and REFERENCE in heads:
-                columns, found = [heads.index(REFERENCE), heads.index(ANSWER)], True
+                columns, found = {head: heads.index(head) for head in (REFERENCE, ANSWER, OWNER) if head in heads}, True
             elif number > MOST_ROWS and any(cells):
                 raise InputError(f"is over the limit of {MOST_ROWS:,} rows. Split it.")
             elif columns and any(heads):
-                ref, answer = (" ".join(cells[place].split()) if place < len(cells) else "" for place in columns)
-                yield number, ref.casefold(), answer, decimal_comma
+                said = {head: " ".join(cells[place].split()) for head, place in columns.items() if place < len(cells)}
+                ref, answer, owner = (said.get(head, "") for head in (REFERENCE, ANSWER, OWNER))
+                yield _Row(number, ref.casefold(), answer, owner, decimal_comma)
     if not found:
         raise InputError(f"has no row with the headings {ANSWER!r} and {REFERENCE!r}. Fill in the kit's questions.csv.")
 
 
 def has_answers(content: bytes) -> bool:
     try:
-        return any(answer for _, _, answer, _ in _answers(content))
+        return any(row.answer for row in _answers(content))
     except InputError:
         return False
 
@@ -148,6 +171,16 @@ def _by_reference(analyses: Sequence[Analysis]) -> dict[str, Ask]:
     return {reference(ask): ask for ask in asks}
 
 
+def _said(row: _Row, ask: Ask | None) -> str:
+    """A row's answer, if it has one. The column for a row's owner is a natural place to say who that is."""
+    answer = row.answer or (row.owner if ask and ask.key == (OWNER,) and not ask.about[0].answers.owner else "")
+    return "" if answer.casefold().replace("’", "'").rstrip(".") in NO_ANSWER else answer
+
+
+def _about(ask: Ask | None) -> str:
+    return f" ({ask.subject or ask.about[0].workflow.title}: {ask.text})" if ask else ""
+
+
 def take_in(session: Session, name: str, content: bytes) -> Filled:
     """Give a sheet's answers, unsaved. A row that cannot be used is named, and costs no other."""
     session.refresh()
@@ -157,25 +190,26 @@ def take_in(session: Session, name: str, content: bytes) -> Filled:
         raise InputError(f"{name} {error}") from None
     asks, problems = _by_reference(session.inputs.analyses), []
     given: dict[str, list[tuple[int, Any]]] = {}
-    answered = [row for row in rows if row[2].casefold() not in NO_ANSWER]
-    for number, ref, answer, decimal_comma in answered:
+    answered = [(row, answer) for row in rows if (answer := _said(row, asks.get(row.ref)))]
+    for row, answer in answered:
         try:
-            if ref not in asks:
+            if row.ref not in asks:
                 raise InputError(
                     f"{answer!r} answers no question about these workflows. Leave the column ref as it is."
                 )
-            value = _value(asks[ref], answer, decimal_comma)
-            given.setdefault(ref, []).append((number, value))
+            value = _value(asks[row.ref], answer, row.decimal_comma)
+            given.setdefault(row.ref, []).append((row.number, value))
         except InputError as error:
-            problems.append((number, str(error)))
+            problems.append((row.number, row.ref, str(error)))
     changes, taken = [], 0
     for ref, ((number, value), *repeats) in given.items():
         try:
-            if other := next((row for row, said in repeats if said != value), None):
+            if other := next((later for later, said in repeats if said != value), None):
                 raise InputError(f"row {other} answers the same question differently. Neither was taken.")
             changes += _new_edits(session, asks[ref], value)
             taken += 1
         except InputError as error:
-            problems.append((number, str(error)))
+            problems.append((number, ref, str(error)))
     session.change_many(changes)
-    return Filled(taken, len(rows) - len(answered), tuple(f"{name}, row {n}: {text}" for n, text in sorted(problems)))
+    told = (f"{name}, row {number}{_about(asks.get(ref))}: {text}" for number, ref, text in sorted(problems))
+    return Filled(taken, len(rows) - len(answered), tuple(told))

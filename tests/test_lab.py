@@ -57,6 +57,18 @@ def test_a_user_sees_a_result_changes_answers_saves_and_exports_what_is_on_scree
     assert copy_notebooks(tmp_path / "workflow-notebooks") == []
 
 
+def test_the_box_that_is_being_typed_in_outlasts_a_reload(tmp_path):
+    (exports := tmp_path / "exports").mkdir()
+    shutil.copy(EXAMPLES / "order_flow.json", exports)
+    with chromium() as page, lab(tmp_path, exports) as open_notebook:
+        open_notebook(page, "cost_model")
+        command(page, "notebook:run-all-cells")
+        page.get_by_label("Runs a month").press_sequentially("777", timeout=60_000)
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.reload()
+    assert "777" in next((tmp_path / "workflow-notebooks").glob(".cost_model-*.unsaved")).read_text()
+
+
 def test_any_notebook_opens_on_results_and_the_estate_links_to_the_reports(tmp_path, monkeypatch, wfkit):
     monkeypatch.chdir(tmp_path)
     (exports := tmp_path / "exports").mkdir()

@@ -20,7 +20,7 @@ from kit.estate import Estate
 from kit.inputs import LAB_DATE, read_inputs
 from kit.knowledge import EXAMPLES
 from kit.review import Review
-from kit.views import drafts
+from kit.views import drafts, estate_tables
 from kit.views.desk import Desk
 from kit.views.meeting.screen import Meeting
 
@@ -256,6 +256,48 @@ def test_signing_changes_only_the_status_the_names_and_the_commitments(exports, 
     press(meeting, "Sign:")
     changed = [new.strip() for old, new in zip(before, record.path.read_text().splitlines(), strict=True) if old != new]
     assert {line.split("  #")[0] for line in changed} == {"status: accepted", "decision-makers: [Ann, Cy]", "owner: Bo"}
+
+
+def test_a_verdict_that_gets_better_after_signing_is_offered_for_signing_again(exports):
+    meeting = opened(exports, ORDERS, "Sign")
+    own_conditions(meeting, "Bo")
+    fill(meeting, Decided_by="Ann Lee and Cy")
+    press(meeting, "Sign: hold")
+    meeting.page.tab.value = "Overrule"
+    control(meeting, "May it run?").value = "go"
+    fill(meeting, Why="Checked with the vendor", Who_rules_so="TBD")
+    press(meeting, "Rule so")
+    assert "names nobody" in said(meeting)
+    fill(meeting, Who_rules_so="Di")
+    press(meeting, "Rule so")
+    assert "to sign again" in meeting.side.value and "says “hold;" in meeting.side.value
+    assert "0 of 2 signed" in meeting.standing()
+    meeting.page.tab.value = "Sign"
+    press(meeting, "Sign: go")
+    first, second = records.read().records
+    assert (first.may_run, second.may_run, second.signers) == ("hold", "go", ("Ann Lee", "Cy"))
+    assert "1 of 2 signed" in meeting.standing()
+
+
+def test_an_owner_still_to_be_found_accepts_no_risk_and_is_still_asked_for(exports):
+    (exports / "review.yaml").write_text("defaults:\n  owner: TBD\n")
+    meeting = opened(exports, ORDERS)
+    press(meeting, "Accept…")
+    assert control(meeting, "Who accepts it").value == ""
+    fill(meeting, Why_it_can_be_lived_with="It is rare", Who_accepts_it="not sure")
+    press(meeting, "Accept the risk")
+    assert "names nobody" in said(meeting) and verdicts(meeting)[1] != "Back to manual"
+    assert "Who owns it?" in estate_tables.questions(meeting.business.estate)["question"].tolist()
+
+
+def test_a_sheet_with_a_bad_row_says_first_what_was_taken(exports):
+    meeting = opened(exports)
+    sheet = estate_tables.questions(meeting.business.estate)
+    sheet.loc[sheet["question"].str.contains("maintains"), "answer"] = "engineers"
+    sheet.loc[sheet["question"].str.contains("Where does"), "answer"] = "upstairs"
+    meeting.attempt(lambda: meeting.take("back.csv", estate_tables.as_csv(sheet).encode()))
+    told = said(meeting)
+    assert told.index("Partly done") < told.index("Took 1 answer") < told.index("Where does your n8n run?): ")
 
 
 def test_naming_a_workflows_owner_keeps_the_owners_typed_for_its_conditions(exports):

@@ -320,6 +320,18 @@ def test_the_price_really_paid_and_of_any_call(folder, monkeypatch):
     assert "prices" not in desk.answers_file.defaults
 
 
+def test_the_price_boxes_follow_the_hosting_and_a_growth_needs_its_per_cent_sign(folder):
+    desk = Desk(folder, workflow="a", as_of=AS_OF)
+    desk.session.change(None, {("needs", "edition"): "self_hosted"})
+    whole, one = estate_cost_panels.bill_panel(desk), cost_controls.what_if_panel(desk)
+    control(whole, "Where it is hosted").value = "in the vendor's cloud"
+    assert control(whole, "n8n Cloud: you pay").value == control(one, "n8n Cloud: you pay").value == ""
+    control(whole, "Runs grow").value = "5"
+    assert "Write 5% or 500%" in said(whole) and "usage" not in desk.answers_file.defaults
+    control(whole, "Runs grow").value = "0.07"
+    assert control(whole, "Runs grow").value == "7%"
+
+
 def test_the_estate_has_a_record_that_the_gate_watches_but_does_not_fail_on(folder, capsys):
     def record(*more):
         code = main(["record", str(folder), "--out", str(folder.parent / "out"), "--format", "json", *more])

@@ -97,8 +97,8 @@ def test_an_old_code_page_costs_only_the_answers_that_it_leaves_in_doubt(session
 
 @pytest.mark.parametrize("saved", [as_csv, as_workbook])
 def test_a_formula_stays_text_both_ways(session, saved):
-    sheet.take_in(session, "back", saved(filled(session, owns="=1+1")))
-    assert answers(session).owner == "=1+1" and '"\'=1+1"' in estate_tables.as_csv(asked(session))
+    sheet.take_in(session, "back", saved(filled(session, owns="=A1+1")))
+    assert answers(session).owner == "=A1+1" and '"\'=A1+1"' in estate_tables.as_csv(asked(session))
 
 
 def test_a_bad_row_is_named_and_costs_no_other_and_a_later_answer_is_kept(session):
@@ -109,6 +109,13 @@ def test_a_bad_row_is_named_and_costs_no_other_and_a_later_answer_is_kept(sessio
     for cause in ("already says 'Bo'", "'perhaps' is not a choice", "differently", "answers no question"):
         assert sum(cause in problem and "back.csv, row" in problem for problem in result.problems) == 1
     assert result.taken == 1 and (answers(session).owner, answers(session).changes_shape) == ("Bo", False)
+
+
+def test_a_name_under_owner_says_who_owns_it_and_a_shrug_is_no_answer(session):
+    rows = filled(session, rare="Don’t know.")
+    next(row for row in rows if row[1:3] == [ORDERS, "Who owns it?"])[0] = "Carla"
+    result = sheet.take_in(session, "back.csv", as_csv(rows))
+    assert (result.taken, result.problems, answers(session).owner) == (1, (), "Carla")
 
 
 @pytest.mark.parametrize("content", [b"", b"a,b\n1,2\n", b"PK\x03\x04 cut short"])

@@ -70,7 +70,7 @@ def _without_currency(text: str, currency: str) -> str:
     return text.upper().replace(currency, "")
 
 
-def _is_share(shape: inspect.IntType | inspect.FloatType) -> bool:
+def _is_share(shape: inspect.Type | None) -> bool:
     """Whether an answer is a part of a whole, or a rate of growth. No count or price has so low a bound."""
     return isinstance(shape, inspect.FloatType) and shape.le is not None and shape.le <= 10
 
@@ -86,4 +86,18 @@ def typed_in(key: Key, text: str, currency: str = "USD", decimal_comma: bool = F
         raise InputError(f"{text!r} is a share, and this takes a plain number.")
     if key[0] == "prices":
         text = _without_currency(text, "USD" if "usd_per" in key else currency.upper())
-    return number(text, SECONDS if "seconds" in key[-1] else SCALES, decimal_comma)
+    value = number(text, SECONDS if "seconds" in key[-1] else SCALES, decimal_comma)
+    if _is_share(shape) and "%" not in text and value >= 1:
+        raise InputError(f"{text!r} is ambiguous. Write {value:g}% or {value * 100:g}%.")
+    return value
+
+
+def as_typed(key: Key, value: Any) -> str:
+    """A stored answer as a box shows it, which `typed_in` reads back.
+
+    >>> as_typed(("usage", "growth_per_month"), 0.07), as_typed(("usage", "runs_per_month"), 1200.0)
+    ('7%', '1200')
+    """
+    if type(value) in (int, float) and _is_share(shape_of(key)):
+        return f"{value * 100:.12g}%"
+    return "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)

@@ -10,6 +10,7 @@ from kit.base.words import count, duration, names, quoted, sentence, series
 from kit.facts import calls, harm
 from kit.facts.analysis import Analysis
 from kit.knowledge import table
+from kit.knowledge.people import names_somebody
 from kit.knowledge.platforms import current, platform
 from kit.model import StepSet
 
@@ -59,14 +60,20 @@ def rules() -> HandoffRules:
     return table("handoff.yaml", HandoffRules)
 
 
-def has_owner(answers: Answers) -> bool:
-    return bool(answers.owner) and str(answers.owner).strip().lower() not in NOBODY
+def owner_of(answers: Answers) -> str:
+    """Its owner, if the answer names one."""
+    return str(answers.owner) if names_somebody(answers.owner) else ""
+
+
+def _is_disowned(answers: Answers) -> bool:
+    """Whether its owner is said to be nobody. “To be decided” leaves the question open."""
+    return (answers.owner or "").strip().lower() in NOBODY
 
 
 def manual_reasons(answers: Answers) -> list[str]:
     """Why the task should not be automated at all, by its owner's answers."""
     reasons = [rule.reason for key, rule in rules().manual.items() if getattr(answers, key)]
-    return [*reasons, "it has no owner"] if answers.owner and not has_owner(answers) else reasons
+    return [*reasons, "it has no owner"] if _is_disowned(answers) else reasons
 
 
 def _prototype(analysis: Analysis) -> Reply:
@@ -204,7 +211,7 @@ def _manual_questions(answers: Answers) -> list[Question]:
     """What could still send the task back to people."""
     unasked = {key: rule.question for key, rule in rules().manual.items() if getattr(answers, key) is None}
     changes = "Any yes: back to manual."
-    if not answers.owner:
+    if not (owner_of(answers) or _is_disowned(answers)):
         unasked = {"owner": "Who owns it?", **unasked}
         changes = "Any yes, or no owner: back to manual."
     return [Question(tuple(unasked), " ".join(unasked.values()), changes)] if unasked else []

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from kit.base.caching import cached_property
-from kit.decisions.handoff import has_owner
+from kit.decisions.handoff import owner_of
 from kit.estate.links import Link, Tie, links, ties
 from kit.estate.names import report_names
 from kit.estate.processes import Process
@@ -112,7 +112,7 @@ class Estate(Struct, frozen=True, dict=True, eq=False):
 
     @property
     def ownerless(self) -> list[Review]:
-        return [review for review in self.discussed if not has_owner(review.analysis.answers)]
+        return [review for review in self.discussed if not owner_of(review.analysis.answers)]
 
     @cached_property
     def _found(self) -> list[Found]:

@@ -2,6 +2,7 @@
 
 import re
 
+from kit.errors import InputError
 from kit.knowledge import table
 
 BLANK_TO_FILL = re.compile(r"[{<\[(].*[}>\])]|\$\{.*\}|\$\w+|__.*__|%.*%", re.S)
@@ -14,6 +15,13 @@ def names_somebody(text: str | None) -> bool:
     """
     text = (text or "").strip()
     return not BLANK_TO_FILL.fullmatch(text) and any(_is_name(part.strip()) for part in re.split("[,;]", text))
+
+
+def somebody(text: str) -> str:
+    """A name that is typed for a decision. Raises InputError if it is none."""
+    if not names_somebody(text):
+        raise InputError(f"{text!r} names nobody. Give a person or a role.")
+    return text.strip()
 
 
 def _is_name(text: str) -> bool:

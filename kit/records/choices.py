@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from kit.base.files import write_atomically
 from kit.base.words import names, quoted, sentence, series
+from kit.decisions.handoff import owner_of
 from kit.errors import InputError
 from kit.estate.placement import Outlook, Placement, story
 from kit.estate.placement.ledger import PlatformBill
@@ -51,7 +52,7 @@ def of_idea(review: Review) -> Choice:
     if analysis.bad_answers:
         raise InputError(analysis.bad_answers[0].text)
     purpose = sentence(answers.idea) if isinstance(answers.idea, str) else ""
-    owner = f"Its owner is {answers.owner}." if answers.owner else "No owner is named."
+    owner = f"Its owner is {answers.owner}." if owner_of(answers) else "No owner is named."
     hosting = [] if selection.deployment is None else [f"Cloud or self-host? {selection.deployment.reason}"]
     checks = [test.text for test in selection.best.checks] if selection.best else []
     return Choice(

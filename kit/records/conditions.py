@@ -6,7 +6,7 @@ from datetime import date
 
 from msgspec import Struct
 
-from kit.knowledge.people import names_somebody
+from kit.decisions.handoff import owner_of
 from kit.records.folder import DUE_AFTER, Commitment, Record
 from kit.review import Review
 from kit.rules import SEVERITIES, Finding
@@ -22,8 +22,7 @@ class OpenCondition(Struct, frozen=True, kw_only=True):
     @property
     def owner(self) -> str:
         """Until a record names another, the workflow's own."""
-        usual = self.review.analysis.answers.owner
-        return self.promised.owner or (str(usual) if names_somebody(usual) else "")
+        return self.promised.owner or owner_of(self.review.analysis.answers)
 
     @property
     def due(self) -> date | None:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from kit.answers.schema import Belongs
 from kit.base.words import STARTED_BY, count, duration, names, quoted, sentence, series
+from kit.decisions.handoff import owner_of
 from kit.decisions.selector import Deployment, Selection
 from kit.errors import InputError
 from kit.estate.placement import story
@@ -68,7 +69,7 @@ def _context(review: Review) -> str:
         f" makes {count(len(analysis.writes), 'write')}" if analysis.writes else " makes no known write",
         f", to {systems}" if systems else "",
         f". What {count(unknown, 'step')} of it may do is unknown" if unknown else "",
-        f". Its owner is {analysis.answers.owner}." if analysis.answers.owner else ". No owner is named.",
+        f". Its owner is {analysis.answers.owner}." if owner_of(analysis.answers) else ". No owner is named.",
     ]
     return "".join(parts)
 

@@ -47,6 +47,18 @@ class RecordStatus(Struct, frozen=True, kw_only=True):
         return self.standing.record
 
     @property
+    def drift(self) -> str:
+        """How the verdict now differs from that of a record which holds. Only a worse one fails the gate."""
+        return (
+            _drift(self.review, self.record) if self.review and self.record and self.standing.state == "holds" else ""
+        )
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the gate passes it, and its record has the verdict as that now stands."""
+        return not (self.failures or self.drift)
+
+    @property
     def label(self) -> str:
         """A word or two for a table."""
         if self.record is None:

@@ -7,7 +7,7 @@ from typing import Literal
 from kit.base import documents
 from kit.base.files import write_atomically
 from kit.errors import InputError, suggest
-from kit.knowledge.people import names_somebody
+from kit.knowledge.people import somebody
 from kit.records import frontmatter, index
 from kit.records.folder import Commitment, Record, locked, parse, read
 
@@ -35,8 +35,7 @@ def _refuse_blanks(record: Record, names: Sequence[str], status: Decision, given
     if status == "accepted" and not (names or record.signers):
         raise InputError("Name who decides: a record that nobody signed is not accepted.")
     for name in (*names, *(each.owner for each in given.values() if each.owner)):
-        if not names_somebody(name):
-            raise InputError(f"{name!r} names nobody. Give a person or a role.")
+        somebody(name)
     for rule in given.keys() - record.conditions.keys() if record.format > 1 else ():
         raise InputError(f"{record.path.name} has no condition {rule!r}. {suggest(rule, record.conditions)}")
 

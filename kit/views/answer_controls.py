@@ -4,7 +4,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from kit.decisions.handoff import rules
+from kit.decisions.handoff import owner_of, rules
 from kit.errors import InputError
 from kit.rules import Finding
 from kit.views.controls import USUAL_TERM, acceptable, acceptance, close, dropdown, labelled, row, withdrawal
@@ -45,7 +45,7 @@ def accept_controls(panel: Panel) -> list[widgets.Widget]:
     desk = panel.desk
     chosen = dropdown("Finding", (), None, width=760)
     reason = widgets.Text(**labelled("Why it can be lived with", 760))
-    owner = widgets.Text(desk.analysis.answers.owner or "", **labelled("Who accepts it", 760))
+    owner = widgets.Text(owner_of(desk.analysis.answers), **labelled("Who accepts it", 760))
     until = widgets.DatePicker(value=desk.as_of + USUAL_TERM, **labelled("Until", 760))
     about = (desk.review.workflow.key, "accept")
     panel.drafted(about, reason, owner, until)

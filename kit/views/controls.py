@@ -12,10 +12,11 @@ from markupsafe import Markup
 from traitlets import TraitError
 
 from kit.answers import Key
-from kit.answers.typing_in import typed_in
+from kit.answers.typing_in import as_typed, typed_in
 from kit.base.caching import cached_property
 from kit.base.words import count, quoted
 from kit.errors import InputError
+from kit.knowledge.people import somebody
 from kit.model import EffectName, Kind, Repeat, Undo
 from kit.rules import Finding
 from kit.rules.exceptions import ABOUT_EXCEPTIONS
@@ -35,6 +36,14 @@ CORRECTIONS = {
 }
 NEW_IDEA = ("new idea",)
 OF_A_WRITE = ("kind", "repeat", "undo", "counter")
+
+
+class PartlyDone(InputError):
+    """What was done, and why each of the rest was not."""
+
+    def __init__(self, done: str, problems: Sequence[str]) -> None:
+        super().__init__(" ".join([done, *problems]))
+        self.done, self.problems = done, problems
 
 
 def labelled(label: str, width: int = 620) -> dict[str, Any]:
@@ -105,7 +114,7 @@ def acceptance(finding: Finding, reason: str, owner: str, until: date | None, to
     """The change that accepts a finding."""
     if not (reason.strip() and owner.strip()):
         raise InputError("Say why it can be lived with, and who accepts it.")
-    terms = {"reason": reason.strip(), "owner": owner.strip(), "expires": in_date(until, today)}
+    terms = {"reason": reason.strip(), "owner": somebody(owner), "expires": in_date(until, today)}
     return {("exceptions", finding.rule, finding.step or ""): terms}
 
 
@@ -167,7 +176,11 @@ class Form:
             self.say_failed(error)
 
     def say_failed(self, error: Exception) -> None:
-        self.status.value = str(html.page(html.badge("Not done", "bad"), " ", explained(error)))
+        if isinstance(error, PartlyDone):
+            page = html.page(html.badge("Partly done", "warn"), " ", error.done, html.bullets(error.problems))
+        else:
+            page = html.page(html.badge("Not done", "bad"), " ", explained(error))
+        self.status.value = str(page)
 
     def value(self, key: Key) -> Any:
         return self.desk.value(key)
@@ -198,15 +211,18 @@ class Form:
 
         def keep_all() -> str:
             files, button.value = button.value, ()
-            said, refused = [], []
+            said, refused = list[str](), list[str]()
             for file in files:
                 try:
                     said.append(keep(file.name, bytes(file.content)))
+                except PartlyDone as partly:
+                    said.append(partly.done)
+                    refused += partly.problems
                 except InputError as error:
                     refused.append(str(error))
             summary = " ".join(said) if len(said) < 4 else f"Kept {len(said)} files."
             if refused:
-                raise InputError(" ".join([*refused, summary]))
+                raise PartlyDone(summary, refused) if said else InputError(" ".join(refused))
             return summary
 
         button.observe(lambda change: self.attempt(keep_all) if change.new else None, "value")
@@ -260,13 +276,13 @@ class Form:
         self, key: Key, label: str, placeholder: str = "unknown", width: int = 620, **more: Any
     ) -> widgets.Widget:
         """A box for a number or a text. Left empty, the answer is withdrawn."""
-        shown = _as_text(self.value(key))
+        shown = as_typed(key, self.value(key))
         box = widgets.Text(shown, placeholder=placeholder, continuous_update=False, **labelled(label, width))
 
         def read(text: str) -> Any:
             return typed_in(key, text, self.value(("prices", "currency")))
 
-        return self.bind(box, key, read, lambda now: setattr(box, "value", _as_text(now)), **more)
+        return self.bind(box, key, read, lambda now: setattr(box, "value", as_typed(key, now)), **more)
 
     def corrections(self, step: str, width: int = 350) -> list[widgets.Widget]:
         """The controls that correct one step's classification. Saying that it does not write withdraws the rest."""
@@ -286,7 +302,3 @@ class Form:
 
         because = self.entry(("steps", step, "reason"), "Because", "what the export does not show", 2 * width)
         return [*(choice(field, *described) for field, described in CORRECTIONS.items()), because]
-
-
-def _as_text(value: Any) -> str:
-    return "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)

@@ -134,7 +134,7 @@ def what_if_panel(desk: Desk) -> Panel:
     def controls(panel: Panel) -> list[widgets.Widget]:
         return [row(*_volume_controls(panel), *_usage_controls(panel)), *_price_controls(panel)]
 
-    return Panel(desk, cost.overview, controls, saves=True)
+    return Panel(desk, cost.overview, controls, saves=True, made_for=lambda: homes(desk.analysis))
 
 
 def budget_panel(desk: Desk) -> Panel:

@@ -11,7 +11,7 @@ from kit.decisions.selector.method import method
 from kit.errors import InputError
 from kit.estate import Estate
 from kit.estate.placement import Placement, is_estate, place
-from kit.facts.home import editions
+from kit.facts.home import editions, homes
 from kit.records import choices
 from kit.views import cost_controls, estate_cost, html, selector_panels
 from kit.views.desk import Desk
@@ -43,7 +43,10 @@ class EstatePanel(Panel):
             record = panel.button("Write the estate's record", self._record, "")
             return [row(*controls(panel, place(desk.inputs.analyses))), record]
 
-        super().__init__(desk, render, every_control, saves=is_estate(desk.inputs.analyses))
+        def platforms() -> object:
+            return {homes(each) for each in desk.inputs.analyses}
+
+        super().__init__(desk, render, every_control, saves=is_estate(desk.inputs.analyses), made_for=platforms)
 
     def value(self, key: Key) -> Any:
         return self.desk.session.value(None, key)

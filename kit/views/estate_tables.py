@@ -8,7 +8,7 @@ from pandas import DataFrame
 
 from kit.base.files import write_atomically
 from kit.base.words import count, names, sentence
-from kit.decisions.handoff import has_owner
+from kit.decisions.handoff import owner_of
 from kit.estate import Estate
 from kit.estate.inventory import inventory as items
 from kit.estate.processes import Process
@@ -211,9 +211,11 @@ def questions(estate: Estate) -> DataFrame:
     def row(ask: Ask) -> tuple[str, ...]:
         if ask.subject:
             owner, about = "The team", Named(ask.subject)
+        elif ask.key == ("owner",):  # a name there counts as the answer
+            owner, about = "", named(estate, *ask.about)
         else:
             owners = (each.answers for each in (*ask.about, *calls.origins(ask.about[0])))
-            owner, about = next((str(each.owner) for each in owners if has_owner(each)), ""), named(estate, *ask.about)
+            owner, about = next(filter(None, map(owner_of, owners)), ""), named(estate, *ask.about)
         expected = " / ".join(ask.choices) or ("a name" if ask.key == ("owner",) else "a number")
         return owner, about, ask.text, "", expected, ask.changes, reference(ask)
 

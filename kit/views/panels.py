@@ -34,17 +34,24 @@ _panels = WeakSet["Panel"]()
 class Panel(Form):
     """`render(review)` under some controls, kept up to date with a desk.
 
-    `controls(panel)` makes the widgets, afresh for each workflow chosen. Those made by `choice`, `entry` and `bind`
-    change an answer; any other should call `panel.refresh()` when it changes.
+    `controls(panel)` makes the widgets, afresh for each workflow chosen and whenever `made_for()` changes. Those made
+    by `choice`, `entry` and `bind` change an answer; any other should call `panel.refresh()` when it changes.
 
     One that `rehearses` is drawn after all the others, and is dimmed while it waits for a new rehearsal.
     """
 
     def __init__(
-        self, desk: Desk, render: Render, controls: Controls | None = None, saves: bool = False, rehearses: bool = False
+        self,
+        desk: Desk,
+        render: Render,
+        controls: Controls | None = None,
+        saves: bool = False,
+        rehearses: bool = False,
+        made_for: Callable[[], object] = tuple,
     ) -> None:
         super().__init__(desk)
         self._render, self._controls, self._saves = render, controls, saves
+        self._made_for, self._last_made_for = made_for, made_for()
         self.html = ""
         self._drawn = False
         self._outputs: list[Any] = []
@@ -68,7 +75,8 @@ class Panel(Form):
         return widgets.HTML()
 
     def refresh(self, anew: bool = False) -> None:
-        if anew and self._controls:
+        before, self._last_made_for = self._last_made_for, self._made_for()
+        if (anew or before != self._last_made_for) and self._controls:
             self._make_controls(self._controls)
         super().refresh()
         if self._saves:

@@ -52,6 +52,9 @@
     const dark = '[data-jp-theme-light="false"] .jp-HTMLViewer iframe { color-scheme: dark; }';
     document.head.append(Object.assign(document.createElement("style"), { textContent: dark }));
 
+    // An answer's box hands its text in when it is left, which a reload does not do.
+    addEventListener("beforeunload", () => document.activeElement?.closest(".jupyter-widgets input")?.blur(), true);
+
     app.shell.currentChanged.connect(watchViewers);
     app.shell.layoutModified.connect(watchViewers);
   }

@@ -280,6 +280,8 @@ class Selection(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         if self.stays:
             unsure = best.id == self.given.current and not self.given.edition_known and self.deployment
             action, other = f"Stay with {best.platform.product if unsure else name}", self.runner_up
+        elif self.belongs == "move to code" and best.platform.style != "code":
+            action, other = f"Short of code, {name} ranks first", today or self.runner_up
         elif today:
             action, other = f"Move to {name}", today
         else:
@@ -293,11 +295,11 @@ class Selection(Struct, frozen=True, kw_only=True, dict=True, eq=False):
             why = f"{coded.platform.in_sentence}, the best code option, loses on {weakness}"
         else:
             why = "the requirements rule out every code option"
-        return f"The stay-or-move table says to move to code, but {why}. Settle that, or record an exception."
+        return f"The verdict is to move to code, but {why}. Settle that, or record an exception."
 
     @property
     def against_handoff(self) -> str:
-        """Why this result and the stay-or-move table differ, if they do."""
+        """Why this result differs from where the stay-or-move table or the meeting says that it belongs, if it does."""
         best = self.best
         today = self._today
         if self.belongs and bool(self.manual) != (self.belongs in ("back to manual", "retire")):
@@ -309,12 +311,12 @@ class Selection(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         if self.stays:
             return ""
         if self.belongs == "audit idempotency first":
-            return "The stay-or-move table says to audit idempotency first. Do that before a move: it carries over."
+            return "The verdict is to audit idempotency first. Do that before a move: it carries over."
         if today.failures:
-            return "The stay-or-move table says to stay, but it does not test the owner's hard requirements."
+            return "The verdict is to stay, but that does not test the owner's hard requirements."
         weighed = series(self.strengths(best, today)[:2]) if best else ""
         return (
-            "The stay-or-move table says to stay, as nothing forces a move. "
+            "The verdict is to stay, as nothing forces a move. "
             f"This ranking also weighs {weighed or 'what is still to be checked'}, so moving is a choice."
         )
 

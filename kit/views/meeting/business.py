@@ -122,7 +122,7 @@ class Business:
         return self._statuses[id(review.workflow)]
 
     def is_signed(self, process: Process) -> bool:
-        return not any(self.status(member).failures for member in process.members)
+        return all(self.status(member).is_settled for member in process.members)
 
     @property
     def processes(self) -> list[Process]:

@@ -8,9 +8,11 @@ import ipywidgets as widgets
 from markupsafe import Markup
 
 from kit.answers.schema import Belongs, MayRun
+from kit.decisions.handoff import owner_of
 from kit.errors import InputError
 from kit.estate import questions
 from kit.estate.processes import Process
+from kit.knowledge.people import somebody
 from kit.model import Workflow
 from kit.records.conditions import OpenCondition
 from kit.review import Review
@@ -162,7 +164,7 @@ class ProcessPage(MeetingPage):
 
         def ask() -> None:
             reason = field("Why it can be lived with")
-            owner = field("Who accepts it", form.value(("owner",)) or "")
+            owner = field("Who accepts it", owner_of(self.business.review(workflow).analysis.answers))
             until = day("Until", self.meeting.today + USUAL_TERM)
             self.meeting.drafted(about, reason, owner, until)
 
@@ -253,7 +255,8 @@ class ProcessPage(MeetingPage):
         def overrule() -> str:
             if not (chosen := {key: each.value for key, each in verdicts.items() if each.value != AS_JUDGED}):
                 raise InputError("Choose a verdict to stand in place of the kit's.")
-            terms = dict(zip(("reason", "owner"), required(reason, owner), strict=True))
+            why, who = required(reason, owner)
+            terms = {"reason": why, "owner": somebody(who)}
             form.change({("overrule",): {**chosen, **terms, "expires": in_date(until.value, self.meeting.today)}})
             self.meeting.typed.drop(about)
             return "Overruled."
@@ -279,7 +282,7 @@ class ProcessPage(MeetingPage):
 
     def _signing_shown(self) -> object:
         listed = [(id(each.review.workflow), each.rule, each.owner, each.due) for each in self._conditions()]
-        return listed, self.business.is_signed(self.process), self.process.verdict.final_may_run
+        return listed, self.business.is_signed(self.process), self.process.verdict
 
     def _commitment(self, condition: OpenCondition) -> widgets.Widget:
         said = text(render("meeting.condition", condition, self._within(condition.review.workflow)))
@@ -288,7 +291,9 @@ class ProcessPage(MeetingPage):
     def _sign(self) -> Widgets:
         process, conditions = self.process, self._conditions()
         signed = self.business.is_signed(process)
-        yield text(render("meeting.to_sign", process, len(conditions), signed))
+        moves = process.entry.verdict.final_belongs == "move to code" and not process.entry.unplaceable
+        doubt = process.entry.selection.against_handoff if moves else ""
+        yield text(render("meeting.to_sign", process, len(conditions), signed, doubt))
         yield from map(self._commitment, conditions)
         buttons = []
         if not signed:

@@ -1,6 +1,7 @@
 """The frame of the meeting: the agenda on the left, a page in the middle, and its verdict on the right."""
 
 import base64
+import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import partial
@@ -23,7 +24,7 @@ from kit.records.conditions import OpenCondition
 from kit.records.folder import DUE_AFTER
 from kit.session import Event
 from kit.views import html
-from kit.views.controls import Form, in_date, troubles, watch
+from kit.views.controls import Form, PartlyDone, in_date, troubles, watch
 from kit.views.desk import IDEA, Desk
 from kit.views.drafts import About
 from kit.views.html import render
@@ -239,9 +240,8 @@ class Meeting(Form):
     def standing(self) -> Markup:
         """How far the meeting has got, which is what the gate would say."""
         business = self.business
-        waiting = [review for review in business.reviews if business.status(review).failures]
         troubled = bool(business.missing or self.session.errors or business.recorded.problems)
-        return render("meeting.standing", business, len(waiting), troubled)
+        return render("meeting.standing", [business.status(review) for review in business.reviews], troubled)
 
     def read_back(self) -> Markup:
         return render("meeting.read_back", self.business)
@@ -284,8 +284,9 @@ class Meeting(Form):
             return str(self.session.upload(name, content))
         filled = sheet.take_in(self.session, name, content)
         self.session.save()
+        self._read_again()  # its answers may change the order of business
         if filled.problems:
-            raise InputError(" ".join([*filled.problems, str(filled)]))
+            raise PartlyDone(str(filled), filled.problems)
         return str(filled)
 
     def sign(self, processes: Sequence[Process], accept: bool = True, owner: str = "") -> str:
@@ -303,7 +304,7 @@ class Meeting(Form):
                 where = quoted(condition.review.workflow.title)
                 raise InputError(f"Give {quoted(condition.title)} in {where} an owner before you sign.")
         try:
-            names = [name.strip() for name in self.signers.split(",") if name.strip()]
+            names = [name.strip() for name in re.split(r"[,;]| and | & ", self.signers) if name.strip()]
             said = self.business.sign(reviews, names, given, accept)
             for condition in conditions:
                 self.typed.drop(_about(condition))
