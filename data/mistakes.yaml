@@ -343,8 +343,8 @@ no_choice:
   repair: "Open {step}, and pick that setting again from its list."
 empty_mail:
   rule: garbled-value
-  says: "{step} sends its mail as HTML, and has nothing in {setting}. The mail goes out with an empty body."
-  repair: "Set the format of {step} to the one that holds its text."
+  says: "{step} has nothing in {setting}, which is the body that its format sends. The mail goes out with an empty body."
+  repair: "Fill in the body of {step}, or set its format to the one that holds its text."
 counted_id:
   rule: broken-setting
   says: "{step} adds a number to this workflow's id in {setting}. Ids are text, so that names no workflow."

@@ -78,7 +78,7 @@ any_id: id$
 session: (?:session|conversation|chat|user)[_\s]?id$ remoteJid
 personal: e-?mail$ phone telefon (?:first|last|full|vor|nach)[_\s]?name$ birth ^cpf$ address$
 people: >-
-  (?:^|[\W_])(?:users|usu[aá]rios|customers|clientes?|clients|contacts|conta[ct]?tos|leads|pa[ct]ient[es]+|students|alu[mn]n?os|members|employees|guests|subscribers|kunden)$
+  (?:^|[\W_])(?:users|usu[aá]rios|customers|clientes?|clients|contacts|conta[ct]?tos|leads|pa[ct]ient[es]+|students|alu[mn]n?os|members|employees|guests|subscribers|kunden|appointments|bookings|reservations|orders|invoices|conversations|messages)$
 person: ^user(?:name)?$ ^from$ ^sender$ ^uuid$
 owner_key: ^(?:user|customer|client|patient|member|owner|chat|telegram|session)[_\s]?id$ ^id_(?:us|client) phone$ ^telefon remoteJid
 same_for_all: ^headers\.(?:x-forwarded-)?(?:host|proto|port|server|origin|content-type|user-agent)$ ^webhookUrl$ ^executionMode$
@@ -135,6 +135,7 @@ item_link: ^pairedItem$
 
 # Settings
 required_setting: ^\w*(?:id|url|to|email|recipients?|key|table|base|number)(?:\.value)?$
+narrowing: filter query where condition interval ^cron
 range_end: ^end (?:^|_)end(?:_|$) ^to$ ^to_?date ^date_?to$ until before max$
 fixed_by_nature: version birth ^dob$ since after min$ founded anchor epoch
 for_example: example \bif\s?$ e\.g\. suppos assum

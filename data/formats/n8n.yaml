@@ -111,7 +111,12 @@ also_required:
     - {name: fieldsUi, column: fieldId, show: {operation: [create, update], dataToSend: [null, defineBelow]}}
     - {name: filters, column: keyName, show: {operation: [update, delete], filterType: [null, manual]}}
   executeWorkflow: [{name: workflowJson, show: {source: [parameter]}}]
-  emailSend: [{name: html, show: {emailFormat: [null, html], operation: [null, send]}, since: 2.1, mistake: empty_mail}]
+  emailSend:
+    - {name: html, show: {emailFormat: [null, html], operation: [null, send]}, since: 2.1, mistake: empty_mail}
+    - {name: text, show: {emailFormat: [null, text], operation: [null, send]}, since: 2, before: 2.1, mistake: empty_mail}
+  mongoDb:
+    - {name: fields, show: {operation: [insert, findOneAndReplace], resource: [null, document]}, mistake: no_columns}
+    - {name: fields, show: {operation: [update, findOneAndUpdate], resource: [null, document]}, mistake: no_change}
   set: [{name: jsonOutput, show: {mode: [raw], includeOtherFields: [null, false]}, since: 3.3, mistake: sample_output}]
   aggregate:
     - {name: fieldsToAggregate, column: fieldToAggregate, show: {aggregate: [null, aggregateIndividualFields]}, mistake: nothing_named}

@@ -44,7 +44,7 @@ whole_values:
 destinations: [documentId, sheetId, chatId, channelId, databaseId, folderId, tableId, base, url, to, recipient]
 # Settings that hold prose or code, where a stand-in may well be meant. Any part of the name, in any case.
 prose: [text, message, prompt, ^system$, instruction, content, html, description, code, schema, example, 'notes?$', placeholder, label, selector, subject, title, ^path$, body$]
-# Those of them that hold a message, in which a stand-in counts only in capitals and for a link.
+# Those of them that hold a message, in which a stand-in counts only for a link, in capitals or in square brackets.
 messages: [message, html, text]
 # Those of them that hold a program, in which a stand-in counts only as a constant or as the host of an address.
 programs: [jsCode, pythonCode, functionCode]

@@ -42,6 +42,8 @@ lists:
     unless: select=count|pgrst\.object
   - at: GET api\.github\.com/(?:(?:user|users/[^/]+|orgs/[^/]+)/repos|repos/.+/(?:issues|pulls|commits))$
     many: true
+  - at: GET .*/api/v4/projects/.+/(?:issues|merge_requests|discussions|notes|commits|pipelines)$  # GitLab
+    many: true
   - at: GET api\.trello\.com/1/(?:boards|lists|members)/[^/]+/(?:cards|lists|members|actions|boards)$
     many: true
   - at: GET .*sentry\.io/api/0/.*/issues$

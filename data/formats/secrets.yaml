@@ -26,7 +26,7 @@ tokens:
 # Secrets known by their name. A name is looked for only where one of these occurs.
 hints: [key, token, secret, auth, appid, hottok, segredo, chave, clave, chiave, private]
 # The same, for names whose values may be as short as 8 characters. An API key has 12 or more, and any other 16.
-password_hints: [passw, _pass, passcode, senha, contrase, kennwort, client-secret]
+password_hints: [passw, 'pass"', _pass, passcode, senha, contrase, kennwort, client-secret]
 # How a secret's name ends.
 names:
   [token, secret, password, passwd, _pass, passcode, authorization, authentication, auth, hottok, segredo, secreto, senha,
@@ -36,7 +36,7 @@ key_kinds:
   [api, access, secret, private, subscription, auth, license, master, app, client, service, admin, system, notify,
    notifier, signing, encryption, webhook, role, supabase, crypt]
 # These count only as a whole name.
-whole_names: [key, appid, private, unique_key]
+whole_names: [key, pass, appid, private, unique_key]
 # How a secret's name may start, as it does in many languages: ChaveAcesso, token_crm. Its value must look random.
 leading: [token, secret, password, apikey, api_key, key, chave, clave, chiave, senha]
 # With one of these endings, such a name is about a secret or a record's key, and holds no secret.

@@ -250,7 +250,8 @@ def garbled(analysis: Analysis) -> Iterator[Hit]:
     It is an error where the mistake also breaks a JSON body. A wrong mark on an expression stays a warning in a run
     that is started by hand, if a call or a caller may get the value. A blanked column may be meant, and a setting that
     is not read often changes nothing: each is a note that rules out a plain go. Such a setting is a warning if it holds
-    run data that no other does. A mistake in a field that nothing uses is a plain note.
+    run data that no other does, or the step's only filter or schedule. A mistake in a field that nothing uses is a
+    plain note.
     """
     pasted = [
         (step, _flaw("garbled-value", "object_as_text", setting)) for step, setting in kinds.objects_in_text(analysis)

@@ -14,6 +14,7 @@ secret-in-export:
   - {name: read in code, nodes: {T: *daily, Run: [code 2, {jsCode: "const token = process.env.SHOP_V2_API_TOKEN;"}]}}
   - {name: a stand-in, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://a.example.com/?api_key=YOUR_API_KEY_2_HERE"}]}}
   - {name: a page token, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://a.example.com/?pageToken=q7Lm2Xv9Tb4Rz8Kd1Wc6"}]}}
+  - {name: a password under a short name, fires: error, nodes: {T: *hook, Login: [httpRequest 4.2, {method: POST, url: "https://till.example.com/login", sendBody: true, bodyParameters: {parameters: [{name: pass, value: kV7qz2Lm9x}]}}]}}
 placeholder-left-in:
   - {name: an address, fires: warning, says: “url”, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://a.example.com/YOUR_CAMPAIGN_ID"}]}}
   - {name: picked from a list, fires: warning, says: “documentId”, nodes: {T: *daily, Get: [googleSheets 4.5, {documentId: {__rl: true, mode: id, value: YOUR_SHEET_ID}}]}}
@@ -23,6 +24,7 @@ placeholder-left-in:
   - {name: a form's label, nodes: {T: [formTrigger 2.2, {formFields: {values: [{fieldLabel: Your email address}]}}], Get: *get}}
   - {name: a message, nodes: {T: *daily, Tell: [slack 2.2, {text: "Sign as [Your name]"}]}}
   - {name: a stand-in with spaces in a path, fires: warning, active: true, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://a.example.com/v1/YOUR FILE STORE:import"}]}}
+  - {name: a link to fill in between square brackets, fires: warning, nodes: {T: *hook, Mail: [gmail 2.1, {sendTo: b@example.com, message: "Book a call: [your calendar link]"}]}}
 outdated-step:
   - {name: an old request, fires: note, nodes: {T: *daily, Get: httpRequest 1}}
   - {name: current, nodes: {T: *daily, Get: *get}}

@@ -309,6 +309,13 @@ garbled-value:
   - {name: a Notion filter with no value, fires: warning, says: no value, nodes: {T: *hook, Find: [notion 2.2, {resource: databasePage, operation: getAll, databaseId: abc, filterType: manual, filters: {conditions: [{key: Order|rich_text, condition: equals}]}}]}}
   - {name: a Notion filter for blanks, nodes: {T: *hook, Find: [notion 2.2, {resource: databasePage, operation: getAll, databaseId: abc, filterType: manual, filters: {conditions: [{key: Order|rich_text, condition: is_empty}]}}]}}
   - {name: the new name for the method on an old request, fires: warning, nodes: {T: *hook, Send: [httpRequest 1, {url: "https://shop.test/in", method: POST}]}}
+  - {name: a filter under an option that is not read, fires: warning, nodes: {T: *daily, Find: [mongoDb 1.1, {operation: find, collection: jobs, options: {queryParameters: '{"status": "open"}'}}], Mail: *mail}}
+  - {name: an unread filter beside the real one, fires: note, nodes: {T: *daily, Find: [mongoDb 1.1, {operation: find, collection: jobs, query: '{"status": "open"}', options: {queryParameters: '{"status": "open"}'}}], Mail: *mail}}
+  - {name: a schedule that is not read, fires: warning, nodes: {T: [scheduleTrigger 1.2, {values: {interval: [{field: minutes}]}}], Mail: *fixed_mail}}
+  - {name: a document with no fields, fires: warning, says: writes no data, nodes: {T: *hook, Add: [mongoDb 1.1, {operation: insert, collection: jobs}]}}
+  - {name: a document with its fields, nodes: {T: *hook, Add: [mongoDb 1.1, {operation: insert, collection: jobs, fields: body}]}}
+  - {name: a plain mail with no text, fires: warning, says: empty body, nodes: {T: *hook, Mail: [emailSend 2, {fromEmail: a@example.com, toEmail: b@example.com, subject: Booked}]}}
+  - {name: a line break after a number that is converted, nodes: {T: *hook, Same: [if 2.2, {conditions: {options: {typeValidation: loose}, conditions: [{operator: {type: number, operation: equals}, leftValue: "={{ $json.body.a }}\n", rightValue: "={{ $json.body.b }}"}]}}], Mail: *fixed_mail}}
 
 wrong-date:
   - {name: only on a past day, fires: note, says: fixed day, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $now.toFormat('dd/MM/yyyy') }}", rightValue: 03/05/2025, operator: *text_equals}]}}], Pay: *charge}}

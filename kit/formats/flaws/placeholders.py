@@ -24,7 +24,7 @@ LONGEST_NAME = 60
 LONGEST_LINE = 200
 OPENS_ADDRESS = rare(r"""(?:[^=!]=|:|\|\||\?\?|fetch\(|get\(|post\() ?\\?['"`]https?$""")
 CONSTANT = rare(r"""\w ?= ?\\?['"`]$""")
-LINK = rare(r"[A-Z_]+_(?:URL|LINK)(?:_HERE)?")
+LINK = rare(r"[A-Z_]+_(?:URL|LINK)(?:_HERE)?|(?i:\[.* (?:link|url)(?: here)?\])")
 IN_COMMENT = rare(r"(?<!:)//|#|^\s*/?\*")
 BETWEEN = '":"'  # a name and its text
 

@@ -7,7 +7,7 @@ from kit.formats.n8n.expressions import fixed, parse
 from kit.formats.n8n.node import Node, Settings
 from kit.formats.shape import Shape
 from kit.model import Join, Route, Routing
-from kit.model.expr import UNKNOWN, Expr, lit
+from kit.model.expr import UNKNOWN, Expr, is_padded, lit
 
 TESTS = {
     **dict.fromkeys(("equals", "equal"), "eq"),
@@ -57,6 +57,8 @@ def _conditions(group: Settings, settings: Settings) -> Expr:
         left, right = parse(condition.get("leftValue")), parse(condition.get("rightValue"))
         if strict and type in ("string", "number", "boolean", "array", "object"):
             left = Expr("typed", (left,), type)
+        elif type == "number" and is_padded(left):
+            left = Expr("number", (left,))
         if folded and type == "string":
             left, right = Expr("lower", (left,)), Expr("lower", (right,))
         tests.append(_test(name, left, right))

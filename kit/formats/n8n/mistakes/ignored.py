@@ -14,6 +14,7 @@ from kit.formats.n8n.expressions import parse
 from kit.formats.n8n.node import Node, Settings, is_filled
 from kit.formats.n8n.routing import is_strict
 from kit.formats.templates import texts
+from kit.knowledge.vocabulary import suggests
 from kit.model import Flaw
 from kit.model.expr import Ref, refs
 
@@ -27,12 +28,25 @@ def _fields_read(settings: Any) -> set[tuple[str, ...]]:
     return {read.path for _, text in texts(settings) for read in refs(parse(text)) if read.path}
 
 
+def _narrows(settings: Any) -> bool:
+    """Whether some settings say which rows are meant, or when to run."""
+    return any(suggests("narrowing", *map(str, path)) for path, _ in texts(settings))
+
+
+def _is_only_filter(node: Node, unread: Settings, read: Settings) -> bool:
+    """Whether a step's filter or schedule stands only where it is not read.
+
+    A request's query may be anything, and a Cron node with no times has a finding of its own.
+    """
+    return node.kind not in ("httpRequest", "cron") and _narrows(unread) and not _narrows(read)
+
+
 def _is_lost(node: Node, name: str, known: Entry) -> bool:
     """Whether an unread setting holds run data that no other has, or stands for one that is left on its default."""
     if meant := node_types().misnamed.get(node.kind, {}).get(name):
         return meant not in node.given and str(node.given[name]).upper() != "GET"
-    read = _fields_read({name: node.given[name]})
-    return bool(read and read - _fields_read({own: node.given[own] for own in known.names & node.given.keys()}))
+    unread, read = {name: node.given[name]}, {own: node.given[own] for own in known.names & node.given.keys()}
+    return bool(_fields_read(unread) - _fields_read(read)) or _is_only_filter(node, unread, read)
 
 
 def unknown_settings(node: Node, known: Entry) -> Iterator[Flaw]:
@@ -44,9 +58,14 @@ def unknown_settings(node: Node, known: Entry) -> Iterator[Flaw]:
 def unknown_options(node: Node, group: str, offered: frozenset[str]) -> Iterator[Flaw]:
     """The same within a group of settings, such as Options."""
     for name in sorted(node.given[group].keys() - offered):
-        if is_filled(node.given[group][name]):
-            is_lost = name in node_types().node_settings and node.given[group][name] is not False
-            yield flaw("misplaced" if is_lost else "unknown_setting", (group, name), node.given)
+        if not is_filled(value := node.given[group][name]):
+            continue
+        if name in node_types().node_settings and value is not False:
+            yield flaw("misplaced", (group, name), node.given)
+        else:
+            others = {own: each for own, each in node.given.items() if own != group}
+            is_lost = _is_only_filter(node, {name: value}, others)
+            yield flaw("lost_setting" if is_lost else "unknown_setting", (group, name), node.given)
 
 
 def unknown_choice(node: Node, known: Entry) -> Iterator[Flaw]:
