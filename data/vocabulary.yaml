@@ -59,7 +59,7 @@ error_detail: ^message$ ^description$ ^stack$ ^details?$ ^cause$ ^code$ ^name$ ^
 error_report: (?<![a-z])err(?:o|or|eur)(?![a-z]) error.?(?:message|text) fehler
 
 # Who is calling
-proof: signature hmac secret passw passcode authori[sz] api.?key (?<!reply)(?<!page)token$ verif captcha ^valid$ ^x-.*key
+proof: signature hmac secret passw passcode authori[sz] (?:api|auth).?key (?<!reply)(?<!page)token$ verif captcha ^valid$ ^x-.*key
 verifying: hmac timingSafeEqual signature compare_digest ^jwt$
 key_header: ^authorization$ api.?key$ token$
 access_key: ^authorization$ api.?key$ access.?key$ ^key$ ^appid$ (?<!page)token$ ^tk$ secret$ passw senha
@@ -72,7 +72,7 @@ secret_like: ^(?=.*\d)[\w-]{16,}$
 sender_id: (?:from|user|sender|chat)[._]?id$
 sender: (?:from|user|sender|chat)[._]?(?:id|name)$ (?:^|\.)from$ wa_id$ phone remoteJid
 random_path: '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12} [0-9a-f]{32}'
-public_path: regist sign.?up subscri contac?t.?(?:form|us)?$ waitlist newsletter
+public_path: regist sign.?up subscri contac?t.?(?:form|us)?$ waitlist newsletter lead.?intake
 addressee: ^chat_?id$ ^(?:send)?to(?:Email)?$ ^number$ phone recipient
 any_id: id$
 session: (?:session|conversation|chat|user)[_\s]?id$ remoteJid
@@ -123,6 +123,7 @@ breaks_json: \n "
 any_setting: values?\d?$ ^parameters?$ ^assignments$ ^fields$ ^string$ ^code$ ^conditions$ ^options$ ^content$
 presentation: reply_?to_?message parse_?mode icon preview
 inbox: message thread
+said: ^message$ ^text$ ^body$ ^chatInput$ ^question$ ^mensa(?:gem|je)$
 chat_text: message text question chatInput ^query$ ^prompt$ ^body$ conversation mensa
 
 # Programs

@@ -281,7 +281,7 @@ any_filter: {supabase: [update, delete], dataTable: [update, upsert, deleteRows]
 any_filter_reads: {supabase: [getAll], dataTable: [get]}
 
 # Nodes that fail, or write nothing, if their columns are mapped by hand and none has a value.
-need_columns: [googleSheets, airtable, postgres]
+need_columns: [googleSheets, airtable, postgres, dataTable]
 
 # Settings that must hold a mail address.
 mail_addresses: [toEmail, fromEmail, sendTo]

@@ -5,7 +5,9 @@ from itertools import chain
 
 from kit.facts import harm
 from kit.facts.analysis import Analysis, fact
+from kit.knowledge.vocabulary import suggests
 from kit.model import Step, StepSet
+from kit.model.expr import Expr, refs
 
 
 @fact
@@ -77,3 +79,22 @@ def never_asked(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
             continue
         if _asks_in_words(analysis, start, agents.first):
             yield start, agents.first
+
+
+def _is_new_each_time(analysis: Analysis, memory: Step, key: Expr) -> bool:
+    """Whether a key is the very text that the model is asked or, in a chat, the time to the second."""
+    agent, lineage = analysis.workflow[analysis.flow.host(memory.name)], analysis.lineage
+    if key.op == "clock":
+        return agent in analysis.reached_by("chat")
+    prompts = (*agent.items.computed.values(), *(slot.value for slot in agent.items.slots))
+    asked = {(maker.name, read.path) for prompt in prompts for maker, read in lineage.roots(agent.name, prompt)}
+    said = (Expr("ref", value=read) for read in refs(key) if suggests("said", *read.path[-1:]))
+    return any((maker.name, read.path) in asked for each in said for maker, read in lineage.roots(memory.name, each))
+
+
+def forgetful_memories(analysis: Analysis) -> Iterator[tuple[Step, str]]:
+    """Each chat memory whose key changes with every message, and that setting."""
+    for step, slot in analysis.slots:
+        is_typed_key = slot.purpose == "conversation" and slot.setting in step.items.computed
+        if is_typed_key and step in analysis.flow.helping and _is_new_each_time(analysis, step, slot.value):
+            yield step, slot.setting

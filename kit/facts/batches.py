@@ -343,6 +343,18 @@ def read_out_of_step(analysis: Analysis) -> Iterator[OutOfStep]:
                 break
 
 
+def shifted_deletes(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
+    """Each list of a sheet's rows, and the step that deletes them from the top by the numbers that they had."""
+    for step in analysis.writes.where(lambda step: analysis.effects[step.name].kind == "delete"):
+        numbers = [read for read in step.items.reads if read.path[-1:] == ("row_number",) and read.scope == "item"]
+        if not numbers or step.items.once or not analysis.has(step, "spreadsheet"):
+            continue
+        for rows in analysis.having("read").of(analysis.lineage.makers(step.name, numbers[0])):
+            is_list = analysis.items.counts.made(rows.name).size == "many" and analysis.items.may_be_several(step.name)
+            if is_list and not rows.items.reads and not _is_sorted(analysis, rows.name, step):
+                yield rows, step
+
+
 def lists_read_per_item(analysis: Analysis) -> Iterator[tuple[Step, str]]:
     """The steps that fetch one and the same list for each item of another, with the step that made that."""
     listing = analysis.having("read").where(

@@ -7,9 +7,9 @@ from msgspec import Struct
 from kit.facts import origins
 from kit.facts.analysis import Analysis
 from kit.facts.origins import Words
+from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step
-from kit.model.expr import Ref
 from kit.syntax.carrying import carried
 
 
@@ -32,11 +32,6 @@ def _is_raw_answer(analysis: Analysis, step: Step, words: Words) -> bool:
     return is_whole and not is_speech and not may_tidy
 
 
-def _hands_on_raw(maker: Step, read: Ref) -> bool:
-    """Whether a field may come from a step as it was typed. A program may have tidied it."""
-    return not maker.code and not (maker.trigger and maker.items.output.missing(read.path) is not None)
-
-
 def stray_marks(analysis: Analysis) -> Iterator[StrayMarks]:
     for step, slot in analysis.slots:
         if slot.purpose != "markdown":
@@ -46,5 +41,6 @@ def stray_marks(analysis: Analysis) -> Iterator[StrayMarks]:
         for part in carried(slot.value, slot.purpose):
             field = ".".join(part.value.path) if part.op == "ref" else ""
             makers = analysis.lineage.sources(step.name, part.value) if suggests("marked_text", field) else ()
-            if makers and all(_hands_on_raw(each.step, part.value) for each in makers):
+            is_raw = makers and not any(each.step.code for each in makers)  # a program may have tidied it
+            if is_raw and shapes(analysis, None).field(step.name, part.value):
                 yield StrayMarks(step, slot.setting, field=field)

@@ -74,8 +74,9 @@ def _of_step(analysis: Analysis, step: Step, path: tuple[str, ...], prose: bool)
     if suggests("only_numbers", *path[-1:], *path[:1]):
         return None
     if step in analysis.models:
-        held = step.model is not None and step.model.validated and suggests("identifier", *path[-1:])
-        return None if held else "model"
+        is_held = step.model is not None and step.model.validated
+        field = shapes(analysis, None).field(step.name, Ref(path, step.name)) if is_held else None
+        return None if is_held and (suggests("identifier", *path[-1:]) or (field and field.is_tame)) else "model"
     fetches = prose and step in analysis.having("read", "metered") | (analysis.role("action") - analysis.writes)
     replies = prose and step.call and not harm.is_chat_message(analysis, step)
     return "store" if fetches or replies or (prose and _repacks(analysis, step)) else None

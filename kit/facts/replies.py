@@ -74,6 +74,8 @@ def _never_told(analysis: Analysis, request: Step, name: str) -> bool:
     if _gives_receipt(analysis, request):
         may_echo = not harm.is_chat_message(analysis, request) and f'"{name}"'.encode() in request.settings
         return not may_echo and is_coined_before(analysis, request, name)
+    if request.call and request.call.method == "PATCH" and analysis.effects[request.name].family == "database":
+        return False  # the row has other columns too
     if not request.call or _may_name(request, name) or not all(read.path for read in request.items.reads):
         return False
     return is_coined_before(analysis, request, name) and not _may_fetch_file(analysis, request)

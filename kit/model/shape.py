@@ -16,6 +16,7 @@ class ItemShape(Struct, frozen=True, eq=False, gc=False):
     absent: frozenset[str] = frozenset()  # those that it certainly lacks, though it is open
     is_object: bool = False  # it is an object or a list of them, whatever fields it has
     choices: tuple[str, ...] = ()  # PRIVATE; the only texts that it can be, if there is such a list
+    is_tame: bool = False  # a schema holds it to a number, a flag or a fixed list
     files: bool = False  # it may carry files
     over_input: bool = False  # of a step's output: it also holds the fields that came in
     of_query: bool = False  # of a step's output: its other fields are the columns that the step's SQL returns

@@ -68,6 +68,9 @@ def _is_meant_for_work(route: Route) -> bool:
 def _open_route_hit(analysis: Analysis, step: Step) -> Hit | None:
     """Inside a loop, such a route has its own rule."""
     flow = analysis.flow
+    if not (flow.out[step.name] or flow.alongside[step.name] & analysis.having("write", "unknown")):
+        text = f"Nothing is wired to any route of {quoted(step.name)}, so a run that gets there ends with nothing done."
+        return Hit(step.name, "note", text, variant="route", open_question=step in unattended(analysis))
     unwired = (route for output, route in enumerate(step.routes) if not flow.outputs(step.name, output))
     labels = [route.label for route in unwired if _is_meant_for_work(route)]
     if not labels or step in analysis.items.in_loop or not (others := flow.later(step.name) & analysis.acting):
@@ -114,7 +117,7 @@ def dead_branch(analysis: Analysis) -> Iterator[Hit]:
     triggers, or one is not fed. Or a route for a named case is unwired; one with only a number or for a kind of media
     is a note, and so are several, which are mostly still to be built. Or an earlier test of the same field has ruled a
     route out, or lets a named value through that no route matches. Or a route asks for a choice that the form does not
-    offer, or no rule leads to it.
+    offer, or no rule leads to it. A run that writes nothing and ends at a test is a note that rules out a plain go.
     """
     if analysis.workflow.observed:
         return

@@ -126,7 +126,8 @@ def _out_of_step_hit(analysis: Analysis, found: list[batches.OutOfStep]) -> Hit:
 
 @rule(
     "mismatched-join",
-    needs=["merge", "branch", "filter"],
+    needs=["merge", "branch", "filter", "write"],
+    shifted="Sort the rows by their number before {step}, highest first.",
     by_place="In {step}, read the item of {source} that the current one comes from, and not the one at its position.",
     repair="Have {step} match the items by a field that both inputs hold, such as an id.",
     single="Have {step} give the single item to every item of {source}.",
@@ -138,8 +139,13 @@ def mismatched_join(analysis: Analysis) -> Iterator[Hit]:
     Pairing by position works only while both inputs hold the same items in the same order. It goes wrong once one side
     is filtered or sorted, or holds a search's results, another list or a single item. Pairing each with each goes wrong
     if both sides hold the same list. A step that reads an earlier one by position, as n8n's `$node[…]` does, goes wrong
-    in the same way after a test has dropped some items.
+    in the same way after a test has dropped some items. So does deleting a sheet's rows from the top by their numbers.
     """
+    for rows, step in batches.shifted_deletes(analysis):
+        text = f"{quoted(step.name)} deletes the rows of {quoted(rows.name)} by their numbers. Each deletion moves "
+        text += "the later rows up, so from the second on it deletes other rows."
+        path, words = analysis.flow.path(rows.name, step.name), {"source": quoted(rows.name)}
+        yield Hit(step.name, "warning", text, path, variant="shifted", words=words)
     if out_of_step := list(batches.read_out_of_step(analysis)):
         yield _out_of_step_hit(analysis, out_of_step)
     for step in analysis.role("merge"):

@@ -289,7 +289,7 @@ def _sent_to_list(analysis: Analysis, reach: StepSet) -> Step | None:
 @rule(
     "unauthenticated-webhook",
     needs=["webhook", "form"],
-    form="Require a login at {step}, or have a person approve the messages first.",
+    form="Require a login at {step}, or have a person approve what it sets off.",
     repair="Require a token at {step}, or check the sender's signature and its timestamp before any other step.",
     done_when="A request with no credentials, or a wrong signature, changes nothing.",
 )
@@ -303,8 +303,9 @@ def unauthenticated(analysis: Analysis) -> Iterator[Hit]:
     that the caller sends is used. The last alone excuses no message to outsiders. A deletion needs the first and the
     last, and nothing excuses money, access, a public post or a tool server. Any message is a warning if the caller
     chooses recipient and text, and so is a notice to the team whose text comes in by a path that is not random. A form
-    is meant to be open, unless it sends messages to a whole list. A webhook whose path is not random counts too if it
-    replies with people's stored details, or hands the caller's data to SQL or a command whose effect is unknown.
+    is meant to be open, unless it sends messages to a whole list or fills a vector store. A webhook whose path is not
+    random counts too if it replies with people's stored details, or hands the caller's data to SQL or a command whose
+    effect is unknown.
     """
     for door, reach in open_doors(analysis, "webhook").items():
         if _paid(analysis, door, reach):
@@ -321,9 +322,10 @@ def unauthenticated(analysis: Analysis) -> Iterator[Hit]:
             text += f"details from {quoted(lookup.name)} in the reply."
             yield Hit(webhook.name, "warning", text, analysis.flow.path(webhook.name, reply.name), "medium")
     for door, reach in open_doors(analysis, "form").items():
-        if (step := _sent_to_list(analysis, reach)) and not _paid(analysis, door, reach):
+        to_list, indexing = _sent_to_list(analysis, reach), reach.where(lambda s: analysis.has(s, "search_index"))
+        if (step := to_list or (indexing & analysis.writes).first) and not _paid(analysis, door, reach):
             text = f"{quoted(door)} asks for no login. Whoever has the address can set off {which(analysis, step)} "
-            text += "for a whole list of recipients, in your name."
+            text += "for a whole list of recipients, in your name." if to_list else "and so decide what searches find."
             yield Hit(door, "warning", text, analysis.flow.path(door, step.name), variant="form")
 
 

@@ -70,6 +70,8 @@ def _is_one_of_several_tests(analysis: Analysis, lack: Lack) -> bool:
 def _does_no_harm(analysis: Analysis, lack: Lack) -> bool:
     """Whether a blank goes nowhere, only trims a message, or is a detail of an error that a program looks for."""
     step = lack.step
+    if step.role == "stop":
+        return True
     if step.code:
         handles_failure = step in analysis.on_failure and suggests("error_detail", *lack.read.path[:1])
         if handles_failure or suggests("about_errors", *lack.read.path[:1]):
@@ -253,7 +255,7 @@ def missing_input(analysis: Analysis) -> Iterator[Hit]:
     A model step left on its default expects a chat message, and chat memory expects the chat's session. Under any other
     trigger they fail. So does a step that works on a file when the item that reaches it can have none, and an agent
     with no model wired to it. Where a form, a chat or a caller asks, and every prompt is fixed text, the run succeeds
-    and the model never sees the question.
+    and the model never sees the question. It succeeds too, with no memory, where the key is the message or the time.
     """
     by_host: dict[str, Lack] = {}
     for lack in lacks(analysis):
@@ -271,6 +273,9 @@ def missing_input(analysis: Analysis) -> Iterator[Hit]:
     if step := (unwired := agents.without_model(analysis)).first:
         text = f"{quoted(step.name)} has no model wired to it, and fails whenever it is reached."
         yield Hit(step.name, failing(analysis, step), text, also=unwired.names, variant="model")
+    for step, setting in agents.forgetful_memories(analysis):
+        text = f"{setting_of(step, setting)} is different for each message, so no earlier turn is ever found."
+        yield Hit(step.name, "warning", text, variant="conversation")
     for start, step in agents.never_asked(analysis):
         text = f"The prompt of {quoted(step.name)} is fixed text, so the model never sees what {quoted(start.name)} "
         text += "receives. Its answer has nothing to do with the request."

@@ -34,6 +34,7 @@ dead-branch:
   - {name: after an earlier test whose sides met again, fires: error, step: Join, nodes: {T: *hook, Has: *has_id, Fill: noOp, Big: *is_big, A: noOp, Join: *by_position, Mail: *mail}, wiring: "T > Has > Big > A > Join > Mail; Has:1 > Fill > Big; Big:1 > Join:1"}
   - {name: a third input that nothing feeds, fires: error, says: all its inputs, nodes: {T: *hook, A: noOp, Join: [merge 3.2, {mode: combine, combineBy: combineByPosition, numberInputs: 3}], Mail: *mail}, wiring: "T > A > Join > Mail; T > Join:1"}
   - {name: every rule left on the first output, fires: warning, says: output 1, nodes: {T: *hook, By: [switch 1, {dataType: string, value1: "={{ $json.body.kind }}", rules: {rules: [{value2: a}, {value2: b}]}}], Pause: noOp, Tell: *slack}, wiring: "T > By > Tell; By:1 > Pause > Tell"}
+  - {name: a run that ends at a test, fires: note, condition: true, nodes: {T: *daily, Get: *get, Big: *is_big}}
 miswired-loop:
   - {name: swapped, fires: error, says: never runs, nodes: {T: *daily, Rows: *rows, Loop: *loop, Mail: *mail, Tell: *slack}, wiring: "T > Rows > Loop > Mail > Loop; Loop:1 > Tell"}
   - {name: done leads back, fires: error, says: never ends, nodes: {T: *daily, Rows: *rows, Loop: *loop, Mail: *mail, Tell: *slack}, wiring: "T > Rows > Loop > Tell > Loop; Loop:1 > Mail > Loop"}
@@ -77,6 +78,9 @@ mismatched-join:
   - {name: filtered before the fork, nodes: {T: *daily, Rows: *rows, Keep: *keep, Get: *get, Join: *by_position, Mail: *mail}, wiring: "T > Rows > Keep > Join > Mail; Keep > Get > Join:1"}
   - {name: one for each, nodes: {T: *hook, Lines: splitOut, Join: *each_with_each, Mail: *mail}, wiring: "T > Lines > Join > Mail; T > Join:1"}
   - {name: a test of the clock passes all or none, nodes: {T: *daily, Rows: *rows, Early: [if, {conditions: {boolean: [{value1: "={{ $now.second < 30 }}", value2: true}]}}], Join: *by_position, Mail: *mail}, wiring: "T > Rows > Early > Join > Mail; Rows > Join:1"}
+  - {name: rows deleted from the top, fires: warning, step: Drop, nodes: {T: *daily, Rows: *sheet_rows, Drop: [googleSheets 4.5, {operation: delete, documentId: doc, sheetName: Jobs, startIndex: "={{ $json.row_number }}"}]}}
+  - {name: rows deleted once sorted, nodes: {T: *daily, Rows: *sheet_rows, Order: sort, Drop: [googleSheets 4.5, {operation: delete, documentId: doc, sheetName: Jobs, startIndex: "={{ $json.row_number }}"}]}}
+  - {name: one row deleted, nodes: {T: *daily, Rows: *sheet_rows, One: limit, Drop: [googleSheets 4.5, {operation: delete, documentId: doc, sheetName: Jobs, startIndex: "={{ $json.row_number }}"}]}}
 list-read-per-item:
   - {name: a sheet after rows, fires: warning, step: People, nodes: {T: *daily, Rows: *rows, People: *sheet_rows, Mail: *mail}}
   - {name: gathered afterwards, fires: note, nodes: {T: *daily, Rows: *rows, People: *sheet_rows, Sum: aggregate, Mail: *mail}}

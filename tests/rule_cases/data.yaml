@@ -150,6 +150,7 @@ missing-field:
   - {name: a simple mail read in lower case with a fallback, fires: warning, says: It has “Subject”, nodes: {T: gmailTrigger 1.2, Tell: [slack 2.2, {select: channel, channelId: C01, text: "={{ $json.subject || 'none' }}"}]}}
   - {name: a value that was sent under another name, fires: warning, step: Tell, nodes: {T: *hook, Set: [set 3.4, {assignments: {assignments: [{name: draftTitle, type: string, value: "={{ $json.body.title }}"}]}}], Save: [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/pages", sendBody: true, bodyParameters: {parameters: [{name: heading, value: "={{ $json.draftTitle }}"}]}}], Tell: [slack 2.2, {select: channel, channelId: C01, text: "={{ $json.draftTitle }}"}]}}
   - {name: an id that was sent under another name, nodes: {T: *hook, Set: [set 3.4, {assignments: {assignments: [{name: account_id, type: string, value: "={{ $json.body.account }}"}]}}], Save: [httpRequest 4.2, {method: POST, url: "=https://depot.example.com/v1/accounts/{{ $json.account_id }}/pages"}], Tell: [slack 2.2, {select: channel, channelId: C01, text: "={{ $json.account_id }}"}]}}
+  - {name: a blank in the words of a failure, at most: note, nodes: {T: *daily, Tell: *slack, Stop: [stopAndError, {errorMessage: "={{ $json.reason }}"}], Mail: *fixed_mail}, wiring: "T > Tell > Stop; T > Mail"}
 
 missing-input:
   - {name: no chat message, fires: error, step: Agent, nodes: {T: *hook, Agent: *agent}}
@@ -161,6 +162,10 @@ missing-input:
   - {name: a program leaves the file out, fires: error, nodes: {T: *hook, Run: [code 2, {jsCode: "return $input.all().map(item => ({json: item.json}))"}], Read: [extractFromFile, {operation: pdf}]}}
   - {name: a program keeps the file, nodes: {T: *hook, Run: [code 2, {jsCode: "return $input.all().map(item => ({json: {}, binary: item.binary}))"}], Read: [extractFromFile, {operation: pdf}]}}
   - {name: the file of an earlier step, nodes: {T: *hook, Details: *details, Read: [extractFromFile, {operation: pdf, binaryPropertyName: "={{ $('T').item.binary.data }}"}]}}
+  - {name: memory under the message itself, fires: warning, step: Memory, nodes: {T: *hook, Agent: *asked_agent, Model: ai.lmChatOpenAi 1.2, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: "={{ $json.body.message }}"}]}, wiring: T > Agent; Memory =ai_memory> Agent; Model =ai_languageModel> Agent}
+  - {name: a chat remembered under the time, fires: warning, step: Memory, nodes: {T: *public_chat, Agent: *agent, Model: ai.lmChatOpenAi 1.2, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: "={{ $now }}"}]}, wiring: T > Agent; Memory =ai_memory> Agent; Model =ai_languageModel> Agent}
+  - {name: a chat remembered by the day, nodes: {T: *public_chat, Agent: *agent, Model: ai.lmChatOpenAi 1.2, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: "={{ $now.format('yyyy-MM-dd') }}"}]}, wiring: T > Agent; Memory =ai_memory> Agent; Model =ai_languageModel> Agent}
+  - {name: memory under the sender of the message, nodes: {T: *hook, Agent: *asked_agent, Model: ai.lmChatOpenAi 1.2, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: "={{ $json.body.message.from }}"}]}, wiring: T > Agent; Memory =ai_memory> Agent; Model =ai_languageModel> Agent}
 
 hollow-item-written:
   - {name: an empty look-up, fires: warning, step: Find, nodes: {T: *hook, Find: [postgres 2.5, *find_settings, {alwaysOutputData: true}], Mail: *mail}}
@@ -231,6 +236,8 @@ text-becomes-command:
   - {name: a program that refuses ids and takes all else, fires: error, nodes: {T: *open_hook, Build: [code 2, {jsCode: "const v = String($json.body.shelf || ''); if (/^[0-9]+$/.test(v)) throw new Error('no'); return [{json: {shelf: v}}]"}], Find: *by_shelf}}
   - {name: a stranger's text on an error route, fires: error, nodes: {T: *open_hook, Get: [httpRequest 4.2, {url: "https://shop.test/a"}, {onError: continueErrorOutput}], Note: [postgres 2.5, {operation: executeQuery, query: "=INSERT INTO lost VALUES ('{{ $json.body.name }}')"}]}, wiring: "T > Get; Get:1 > Note"}
   - {name: an id or anything like an address, fires: error, nodes: {T: *open_hook, Build: [code 2, {jsCode: "const v = String($json.body.shelf || ''); if (!/^[0-9]+$/.test(v) && !v.includes('@')) throw new Error('no'); return [{json: {shelf: v}}]"}], Find: *by_shelf}}
+  - {name: a label from a fixed list, nodes: {T: *open_hook, Ask: [ai.chainLlm 1.5, {promptType: define, text: "={{ $json.body.message }}", hasOutputParser: true}], Form: [ai.outputParserStructured 1.2, {schemaType: manual, inputSchema: '{"type": "object", "properties": {"urgency": {"enum": ["low", "high"]}}}'}], Add: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO tickets VALUES ('{{ $json.output.urgency }}')"}]}, wiring: T > Ask > Add; Form =ai_outputParser> Ask}
+  - {name: a label that is any text, fires: error, nodes: {T: *open_hook, Ask: [ai.chainLlm 1.5, {promptType: define, text: "={{ $json.body.message }}", hasOutputParser: true}], Form: [ai.outputParserStructured 1.2, {schemaType: manual, inputSchema: '{"type": "object", "properties": {"urgency": {"type": "string"}}}'}], Add: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO tickets VALUES ('{{ $json.output.urgency }}')"}]}, wiring: T > Ask > Add; Form =ai_outputParser> Ask}
 
 unescaped-json:
   - {name: a model's text, fires: warning, step: Post, nodes: {T: *hook, Write: *asked_agent, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"text": "{{ $json.output }}"}'}]}}

@@ -88,3 +88,7 @@ label-case-mismatch:
   - {name: a capital, fires: warning, says: Unsubscribe, nodes: {T: *hook, Think: *labels, By: [if, {conditions: {string: [{value1: "={{ $json.text }}", value2: Unsubscribe}]}}]}}
   - {name: the same, nodes: {T: *hook, Think: *labels, By: [if, {conditions: {string: [{value1: "={{ $json.text }}", value2: unsubscribe}]}}]}}
   - {name: code changes the case, nodes: {T: *hook, Think: *labels, Up: [code 2, {jsCode: "return [{json: {text: $json.text.toUpperCase()}}]"}], By: [if, {conditions: {string: [{value1: "={{ $json.text }}", value2: UNSUBSCRIBE}]}}]}}
+
+unauthenticated-webhook:
+  - {name: an open form fills a vector store, fires: warning, says: what searches find, nodes: {T: formTrigger 2.2, Keep: [ai.vectorStoreQdrant 1, {mode: insert}]}}
+  - {name: a key that is looked up first, nodes: {T: *open_hook, Find: [postgres 2.5, {operation: select, table: keys, where: {values: [{column: key, value: "={{ $json.headers['auth-key'] }}"}]}}], Known: *has_id, Mail: *mail}}

@@ -316,6 +316,7 @@ garbled-value:
   - {name: a document with its fields, nodes: {T: *hook, Add: [mongoDb 1.1, {operation: insert, collection: jobs, fields: body}]}}
   - {name: a plain mail with no text, fires: warning, says: empty body, nodes: {T: *hook, Mail: [emailSend 2, {fromEmail: a@example.com, toEmail: b@example.com, subject: Booked}]}}
   - {name: a line break after a number that is converted, nodes: {T: *hook, Same: [if 2.2, {conditions: {options: {typeValidation: loose}, conditions: [{operator: {type: number, operation: equals}, leftValue: "={{ $json.body.a }}\n", rightValue: "={{ $json.body.b }}"}]}}], Mail: *fixed_mail}}
+  - {name: a row of a data table with no column, fires: warning, says: writes no data, nodes: {T: *hook, Add: [dataTable, {dataTableId: jobs, columns: {mappingMode: defineBelow, value: {}}}]}}
 
 wrong-date:
   - {name: only on a past day, fires: note, says: fixed day, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $now.toFormat('dd/MM/yyyy') }}", rightValue: 03/05/2025, operator: *text_equals}]}}], Pay: *charge}}

@@ -18,6 +18,7 @@ from kit.model import Operation, Role
 from kit.model.shape import ANYTHING, OBJECT, TEXT, ItemShape, shape_of
 
 NOTHING = ItemShape()
+TAME = ItemShape(is_tame=True)
 NO_FILES = ItemShape(open=True)
 ROWS = ItemShape({"success": TEXT}, open=True, of_query=True)
 SAME_FIELDS = ItemShape(files=True, over_input=True)
@@ -133,6 +134,13 @@ def _summarize(node: Node) -> ItemShape:
     return _named([*totals, *split_by, *map(plain, split_by)])
 
 
+def _is_tame(held: Any, how: Any) -> bool:
+    """Whether a field of an example or a JSON schema can hold no free text."""
+    if how == "fromJson":
+        return isinstance(held, int | float)
+    return bool(dig(held, "enum")) or dig(held, "type") in ("number", "integer", "boolean")
+
+
 def _schema(settings: Settings, default: str) -> ItemShape:
     """The top level of the object that a model is held to, from an example or a JSON schema."""
     how = settings.get("schemaType", default)
@@ -143,11 +151,9 @@ def _schema(settings: Settings, default: str) -> ItemShape:
     except (ValueError, RecursionError):
         return ANYTHING
     names = mapping(given if how == "fromJson" else dig(given, "properties"))
-    return (
-        shape_of(list(names))
-        if names and "output" not in names and not dig(given, "additionalProperties")
-        else ANYTHING
-    )
+    if not names or "output" in names or dig(given, "additionalProperties"):
+        return ANYTHING
+    return ItemShape({name: TAME if _is_tame(held, how) else ANYTHING for name, held in names.items()})
 
 
 def _parsed(node: Node) -> ItemShape:

@@ -67,6 +67,8 @@ def _in_columns(node: Node, columns: Settings) -> Iterator[Flaw]:
     by_hand, operation = columns["mappingMode"] == "defineBelow", node.settings.get("operation")
     if by_hand and not mapped:
         yield flaw("no_columns", ("columns",), node.given)
+    elif node.kind == "dataTable":  # which finds its rows by a filter
+        return
     elif by_hand and operation in UPDATES and _zeros(mapped) >= MANY_ZEROS:
         yield flaw("zeroed", ("columns",), node.given)
     elif operation in UPDATES and not keys:
@@ -113,7 +115,7 @@ def in_operation(node: Node, operation: str) -> Iterator[Flaw]:
         yield flaw_in("no_comparison", "a filter", "filters")
     if operation == "update" and node.kind in known.update_only_fields and given.get("updateFields") == {}:
         yield flaw("no_change", ("updateFields",), given)
-    if "columns" in given and operation in (*UPDATES, "append", "create"):
+    if "columns" in given and operation in (*UPDATES, "append", "create", "insert"):
         yield from _in_columns(node, mapping(given["columns"]))
     if node.kind == "shopify" and operation == "getAll" and node.settings.get("resource") == "order":
         options = mapping(given.get("options"))
