@@ -485,6 +485,8 @@ date_format:
   says: "{step} has a date format in {setting} whose letters mean something else here, so the date comes out wrong."
   repair: "In {step}, write yyyy for the year, MM for the month, dd for the day, HH for the hour and mm for the minutes."
 
-# Its rule words it, with the write that follows.
+# Their rule words these, by what the step or those after it do.
 decrypted:
+  rule: secret-in-export
+public_key:
   rule: secret-in-export

@@ -9,4 +9,4 @@ def test_every_kind_of_mistake_is_worded_for_a_rule():
     assert set(kinds()) == set(get_args(Mistake))
     for name, kind in kinds().items():
         assert rules()[kind.rule].repairs[name]
-        assert "{step}" in kind.says or name == "decrypted"
+        assert "{step}" in kind.says or kind.rule == "secret-in-export"

@@ -9,7 +9,7 @@ from kit.facts import routes
 from kit.facts.analysis import Analysis, fact
 from kit.facts.lineage import fields_set, reads_of
 from kit.facts.needs import computed_by, is_counted_on, is_excused, needed, unaided_reads, wanted_parts
-from kit.facts.replies import given_replies, left_behind
+from kit.facts.replies import given_replies, left_behind, taken_for_list
 from kit.facts.shapes import Shapes, shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Program, Step, StepSet
@@ -226,6 +226,7 @@ def lacks(analysis: Analysis) -> list[Lack]:
         own = _lacks_in(analysis, in_any_run, step, None)
         if not own and step.name in after_replies:
             own = [Lack(step, setting, read, 0, None) for setting, read in left_behind(analysis, step)]
+        own = own or [Lack(step, setting, read, 0, None) for setting, read in taken_for_list(analysis, step)]
         for start in starts if starts and not own and len(flow.upstream[step.name] & triggers) > 1 else ():
             if not own and step in flow.after[start.name]:
                 own = _lacks_in(analysis, shapes(analysis, start.name), step, start.name)

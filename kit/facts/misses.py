@@ -203,3 +203,18 @@ def starved_summaries(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
             if loses_others and _may_list_nothing(analysis, search):
                 yield search, summary
                 break
+
+
+def counted_blanks(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
+    """Each look-up that hands on an empty item for no match, and the test that tells none from one by counting."""
+    flow = analysis.flow
+    lookups = analysis.having("read").where(lambda step: step.items.always_output)
+    for test in lookups and analysis.role("branch").where(lambda step: len(step.items.reads) == 1):
+        read = test.items.reads[0]
+        names = [read.step] if read.step else [edge.source for edge in flow.into[test.name]]
+        counts = any(counted(node) for route in test.routes if route.when for node in walk(route.when))
+        if counts and len(names) == 1 and names[0] in lookups:
+            for_none = output_taken(test, lambda _: Unknown(0, "step", found=False))
+            for_one = output_taken(test, lambda _: Unknown(0, "step", found=True))
+            if None not in (for_none, for_one) and for_none != for_one:
+                yield flow.workflow[names[0]], test

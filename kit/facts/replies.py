@@ -148,6 +148,13 @@ def left_behind(analysis: Analysis, step: Step) -> list[tuple[str, Ref]]:
     return unaided + chosen
 
 
+def taken_for_list(analysis: Analysis, step: Step) -> list[tuple[str, Ref]]:
+    """The same for a read by place of a reply that is named."""
+    placed = [read for read in step.items.reads if read.step and read.path[:1] == ("0",) and read.scope != "all"]
+    lost = [read for read in placed if _takes_item_for_list(analysis, step, read)]
+    return [(setting, read) for setting, read in unaided_reads(step) if read in lost] if lost else []
+
+
 def given_replies(analysis: Analysis) -> Container[str]:
     """The steps that a request's reply or a table's row reaches as it came."""
     flow, reached, has_payload = analysis.flow, set[str](), bool(analysis.triggers("webhook", "event"))

@@ -78,6 +78,7 @@ class Call(Struct, frozen=True, kw_only=True):
 class Sql(Struct, frozen=True):
     dialect: str  # sqlglot's name for it, or "sql"
     text: str  # PRIVATE
+    joined: str = ""  # PRIVATE; the same with the fixed parts that its expressions join together, if there are any
 
 
 class Code(Struct, frozen=True, dict=True):

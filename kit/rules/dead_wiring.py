@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from kit.base.words import names, quoted
-from kit.facts import idle, kinds, loops, routes
+from kit.facts import idle, kinds, loops, misses, routes
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended
 from kit.facts.counts import Starved, inputs_of, needs_every_input
@@ -189,6 +189,7 @@ def _dead_end(analysis: Analysis, step: Step) -> Hit | None:
     needs=["branch", "filter"],
     repair="Make the condition in {step} test a field of the item, or remove the step.",
     other_version="Replace {step} with a new step of the same kind, and enter its conditions again.",
+    counted="Have {step} test for a field that every real row has, such as its id.",
     done_when="Test items leave {step} by each of its routes.",
 )
 def constant(analysis: Analysis) -> Iterator[Hit]:
@@ -197,8 +198,12 @@ def constant(analysis: Analysis) -> Iterator[Hit]:
     It is blank, compares fixed values, joins a test with its opposite, or is in a format that this version of the step
     does not read. One route is then dead, and whatever the test should have held back goes on. A bare `true` or
     `false`, or “exists or does not exist”, is a way to open or close a route by hand: that is a note that rules out a
-    plain go.
+    plain go. A count of a look-up's items is never 0 if that hands on an empty item.
     """
+    for lookup, test in misses.counted_blanks(analysis):
+        text = f"{quoted(test.name)} counts the items of {quoted(lookup.name)}, which hands on an empty one when it "
+        text += "finds nothing. The count is never 0, so no match is taken for a match."
+        yield Hit(test.name, "warning", text, (lookup.name, test.name), variant="counted")
     explained = {step.name for step, flaw in analysis.flaws("garbled-value") if flaw.variant == "unevaluated"}
     steps = analysis.role("branch", "filter").where(lambda step: step.name not in explained)
     hits = [hit for step in steps if (hit := _dead_end(analysis, step))]

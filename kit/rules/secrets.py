@@ -5,7 +5,25 @@ from collections.abc import Iterator
 
 from kit.base.words import names, quoted, series
 from kit.facts.analysis import Analysis
+from kit.knowledge.vocabulary import suggests
+from kit.model import Step
 from kit.rules.base import Hit, rule
+from kit.rules.wording import which
+
+
+def _open_table(analysis: Analysis) -> Iterator[Hit]:
+    """To add a row, or to read a catalogue, may well be open to all."""
+
+    def is_private(step: Step) -> bool:
+        effect = analysis.effects[step.name]
+        reads_people = effect.effect == "read" and step.call and suggests("people", step.call.path.partition("?")[0])
+        return effect.kind in ("update", "delete") or bool(reads_people)
+
+    keyless = (step for step, flaw in analysis.flaws("secret-in-export") if flaw.variant == "public_key")
+    if step := (steps := analysis.enabled.of(keyless).where(is_private)).first:
+        text = f"{which(analysis, step)} signs in with only the database's public key, which is in this export and is "
+        text += "made to be shown. If the step works, anyone with that key can do the same to every row."
+        yield Hit(step.name, "warning", text, also=steps.names, variant="public_key", anywhere=True)
 
 
 @rule(
@@ -13,6 +31,7 @@ from kit.rules.base import Hit, rule
     repair="Revoke the secret and issue a new one. Keep that in the platform's credential store, not in {step}.",
     elsewhere="Revoke the secret and issue a new one. Then take it out of the workflow, and export that again.",
     decrypted="Export the credentials encrypted in {step}, and replace each one that has left in plain text.",
+    public_key="Close the table to the public key, and give {step} a stored credential with a key of its own.",
     done_when="A new export holds no secret, and the old secret no longer works.",
 )
 def secret(analysis: Analysis) -> Iterator[Hit]:
@@ -22,15 +41,18 @@ def secret(analysis: Analysis) -> Iterator[Hit]:
     providers' own token formats, and for random-looking values under names such as `Authorization` or `api_key`: in
     steps, names, notes, pinned and static data, and the draft. It never shows the value. A command that exports the
     stored credentials decrypted, ahead of a write, counts too. Keys that are made to be shown, tokens that only
-    identify a request or a record, and expired tokens in pinned data are left alone.
+    identify a request or a record, and expired tokens in pinned data are left alone. But it is a warning if Supabase's
+    public key is enough to change rows or to read people's.
     """
     held, seen = defaultdict[str | None, list[str]](list), set[str]()
     for step, flaw in analysis.flaws("secret-in-export"):
-        if flaw.variant != "decrypted":
+        if flaw.variant is None:
             held[step.name].append(flaw.wording)
             seen |= flaw.marks
-        elif step in analysis.enabled and (
-            outside := analysis.flow.after[step.name].without(step.name) & analysis.writes
+        elif (
+            flaw.variant == "decrypted"
+            and step in analysis.enabled
+            and (outside := analysis.flow.after[step.name].without(step.name) & analysis.writes)
         ):
             text = f"{quoted(step.name)} exports the stored credentials in plain text, ahead of {names(outside.names)}."
             yield Hit(
@@ -45,3 +67,4 @@ def secret(analysis: Analysis) -> Iterator[Hit]:
         text = f"{quoted(name)} holds {what} in plain text." if name else f"The export holds {what}."
         text += " Anyone who sees this export can use it."
         yield Hit(name, "error", text, variant="" if name else "elsewhere", anywhere=True)
+    yield from _open_table(analysis)

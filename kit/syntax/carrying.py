@@ -16,6 +16,8 @@ def _escapes(replacing: Expr, purpose: Purpose | None) -> bool:
     """Whether a replacement may deal with quotes or dots, or keeps only listed characters. One that is unseen may."""
     pattern = replacing.args[1] if len(replacing.args) > 1 else UNKNOWN
     text = str(pattern.value) if pattern.op == "lit" else pattern.source
+    if purpose in SQL and replacing.args[2:] == (lit("\\'"),):  # the text's own backslash undoes that
+        return any(node.op == "lit" and node.value == "\\\\" for node in walk(replacing.args[0]))
     if purpose == "spliced" and (replacing.args[2:] == (lit("''"),) or suggests("dollar_pattern", text)):
         return suggests("dollar_pattern", text)
     return not text or bool(refs(pattern)) or suggests("taming_pattern", text)

@@ -41,7 +41,7 @@ class Query(Struct, frozen=True, kw_only=True):
 
 def blanked(sql: Sql) -> str:
     """The text with a name in place of each computed part."""
-    return FORMATTED_PARAMETER.sub(COMPUTED, templates.blanked(sql.text, COMPUTED))
+    return FORMATTED_PARAMETER.sub(COMPUTED, templates.blanked(sql.joined or sql.text, COMPUTED))
 
 
 @lru_cache(maxsize=1024)
@@ -50,7 +50,7 @@ def statements(sql: Sql) -> tuple[exp.Expr, ...]:
     from sqlglot import exp, parse
     from sqlglot.errors import SqlglotError
 
-    if len(sql.text) > MOST_CHARACTERS:
+    if len(sql.joined or sql.text) > MOST_CHARACTERS:
         return ()
     session = (exp.Transaction, exp.Commit, exp.Rollback, exp.Set, exp.Use, exp.Declare, exp.Semicolon)
     for dialect in USUAL_DIALECTS if sql.dialect == "sql" else (sql.dialect,):

@@ -15,6 +15,10 @@ secret-in-export:
   - {name: a stand-in, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://a.example.com/?api_key=YOUR_API_KEY_2_HERE"}]}}
   - {name: a page token, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://a.example.com/?pageToken=q7Lm2Xv9Tb4Rz8Kd1Wc6"}]}}
   - {name: a password under a short name, fires: error, nodes: {T: *hook, Login: [httpRequest 4.2, {method: POST, url: "https://till.example.com/login", sendBody: true, bodyParameters: {parameters: [{name: pass, value: kV7qz2Lm9x}]}}]}}
+  - {name: the public key reads customers, fires: warning, nodes: {T: *daily, Call: [httpRequest 4.2, {method: GET, url: "https://shop.supabase.co/rest/v1/customers", sendHeaders: true, headerParameters: {parameters: [{name: Authorization, value: Bearer eyJhbGciOiJub25lIn0.eyJyb2xlIjoiYW5vbiJ9.made-up}]}}]}}
+  - {name: the public key changes rows, fires: warning, nodes: {T: *daily, Call: [httpRequest 4.2, {method: PATCH, url: "https://shop.supabase.co/rest/v1/jobs", sendHeaders: true, headerParameters: {parameters: [{name: Authorization, value: Bearer eyJhbGciOiJub25lIn0.eyJyb2xlIjoiYW5vbiJ9.made-up}]}}]}}
+  - {name: the public key reads products, nodes: {T: *daily, Call: [httpRequest 4.2, {method: GET, url: "https://shop.supabase.co/rest/v1/products", sendHeaders: true, headerParameters: {parameters: [{name: Authorization, value: Bearer eyJhbGciOiJub25lIn0.eyJyb2xlIjoiYW5vbiJ9.made-up}]}}]}}
+  - {name: the public key adds a row, nodes: {T: *daily, Call: [httpRequest 4.2, {method: POST, url: "https://shop.supabase.co/rest/v1/leads", sendHeaders: true, headerParameters: {parameters: [{name: Authorization, value: Bearer eyJhbGciOiJub25lIn0.eyJyb2xlIjoiYW5vbiJ9.made-up}]}}]}}
 placeholder-left-in:
   - {name: an address, fires: warning, says: “url”, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://a.example.com/YOUR_CAMPAIGN_ID"}]}}
   - {name: picked from a list, fires: warning, says: “documentId”, nodes: {T: *daily, Get: [googleSheets 4.5, {documentId: {__rl: true, mode: id, value: YOUR_SHEET_ID}}]}}

@@ -89,3 +89,7 @@ unanswered-caller:
   - {name: answered on a branch beside it, nodes: {T: *hook_by_step, Receipt: *ok, Big: *is_big, Reply: *result}, wiring: T > Receipt; T > Big > Reply}
   - {name: one route fails the run, nodes: {T: *hook_by_step, Big: *is_big, Reply: *result, Stop: stopAndError}, wiring: "T > Big > Reply; Big:1 > Stop"}
   - {name: work that a miss leaves out, fires: note, nodes: {T: *hook_by_step, Find: [postgres 2.5, {operation: select, table: people, where: {values: [{value: "={{ $json.body.id }}"}]}}], Put: *put, Reply: *result}}
+
+constant-condition:
+  - {name: a count of what is never empty, fires: warning, step: Any, nodes: {T: *hook, Find: [postgres 2.5, {operation: select, table: jobs}, {alwaysOutputData: true}], Any: [if, {conditions: {number: [{value1: "={{ $input.all().length }}", operation: larger}]}}], Mail: *fixed_mail}}
+  - {name: a test of the row of what is never empty, nodes: {T: *hook, Find: [postgres 2.5, {operation: select, table: jobs}, {alwaysOutputData: true}], Any: *has_id, Mail: *fixed_mail}}

@@ -17,6 +17,7 @@ from kit.knowledge import table
 from kit.knowledge.vocabulary import suggests
 from kit.model import Flaw
 
+BEARER_TOKEN = rare(r"Bearer +(eyJ[\w-]+\.[\w-]+)")
 NAME_BEFORE = rare(r"[\w-]*(?: \w+)?$", re.ASCII)
 ASSIGNED = re.compile(
     r"""(\w{1,40}+(?:(?: \w{1,30}+){1,4}+(?=\\?"))?)(?:[*#.-]\d)?"""
@@ -171,6 +172,12 @@ def _claims(value: str) -> Claims:
         return msgspec.json.decode(urlsafe_b64decode(value.split(".")[1] + "=="), type=Claims)
     except (IndexError, ValueError, RecursionError):
         return Claims()
+
+
+def signs_in_as_anyone(text: str) -> bool:
+    """Whether a request's bearer token is one that is made to be shown, as a web page's key to its database is."""
+    found = BEARER_TOKEN.search(text)
+    return found is not None and _claims(found[1]).role in _known().public_roles
 
 
 def _grants_nothing(value: str, in_data: bool) -> bool:

@@ -145,13 +145,14 @@ class Computed(Mapping[str, Expr]):
 
 
 class ParsedFields(Mapping[str, Expr]):
-    """Named values, each parsed only when it is asked for."""
+    """Named values, each parsed only when it is asked for. Those among `numbers` are converted to one."""
 
-    def __init__(self, raw: Mapping[str, Any]) -> None:
-        self._raw = raw
+    def __init__(self, raw: Mapping[str, Any], numbers: Collection[str] = ()) -> None:
+        self._raw, self._numbers = raw, numbers
 
     def __getitem__(self, name: str) -> Expr:
-        return parse(self._raw[name])
+        value = parse(self._raw[name])
+        return Expr("number", (value,)) if name in self._numbers and value.op != "lit" else value
 
     def __contains__(self, name: object) -> bool:
         return name in self._raw

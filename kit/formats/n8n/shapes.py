@@ -10,9 +10,10 @@ from kit.formats.n8n.catalogue import node_types
 from kit.formats.n8n.expressions import ParsedFields, blanked, fixed, parse
 from kit.formats.n8n.node import Node, Settings
 from kit.formats.shape import Shape
+from kit.formats.templates import COMPUTED_NAME
 from kit.knowledge.databases import sql_dialect
 from kit.model import Batch, Child, Code, Key, Sql, Wait
-from kit.model.expr import Expr
+from kit.model.expr import Expr, pieces
 from kit.model.shape import ANYTHING, ItemShape, shape_of
 
 SEEN_KEYS = "removeItemsWithAlreadySeenKeyValues"
@@ -100,11 +101,11 @@ def _set(node: Node) -> Shape:
         return Shape(
             "transform", keeps_fields=keeps, restores=None if keeps else _whole_item(settings.get("jsonOutput"))
         )
-    return Shape(
-        "transform",
-        fields=ParsedFields({str(row.get("name")).removeprefix("="): _assigned(row) for row in rows}),
-        keeps_fields=keeps,
-    )
+    named = {str(row.get("name")).removeprefix("="): row for row in rows}
+    converts = not dig(settings, "options", "ignoreConversionErrors")
+    numbers = [name for name, row in named.items() if converts and row.get("type") == "number"]
+    fields = ParsedFields({name: _assigned(row) for name, row in named.items()}, numbers)
+    return Shape("transform", fields=fields, keeps_fields=keeps)
 
 
 def _code(node: Node) -> Shape:
@@ -198,12 +199,20 @@ def _columns(settings: Settings) -> ParsedFields | None:
     return ParsedFields(named) if named else None
 
 
+def _sql(dialect: str, written: Any) -> Sql:
+    """A statement may also be one expression, which joins fixed text and values."""
+    text = blanked(written, COMPUTED_NAME)
+    parts = pieces(parse(written)) if text.strip() == COMPUTED_NAME else []
+    joined = "".join(str(part.value) if part.op == "lit" else COMPUTED_NAME for part in parts)
+    return Sql(dialect, text, "" if joined == text or "{{" in joined else joined)
+
+
 def _connector(node: Node) -> Shape:
     settings = node.settings
     if settings.get("operation") == "sendAndWait":
         return approval(node)
     if settings.get("operation") in ("executeQuery", "execute") and (dialect := sql_dialect(node.kind)):
-        return Shape(action=Sql(dialect, blanked(settings.get("query") or settings.get("sqlQuery"), "value_")))
+        return Shape(action=_sql(dialect, settings.get("query") or settings.get("sqlQuery")))
     return Shape(fields=_columns(settings))
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from kit.formats.base import dig, objects
 from kit.formats.flaws import pages
 from kit.formats.flaws.search import rare
-from kit.formats.flaws.secrets import secrets_in
+from kit.formats.flaws.secrets import secrets_in, signs_in_as_anyone
 from kit.formats.flaws.values import flaw, flaw_in
 from kit.formats.n8n import requests
 from kit.formats.n8n.catalogue import node_types
@@ -131,6 +131,8 @@ def in_request(node: Node, call: Call, shown: Settings) -> Iterator[Flaw]:
         headers = requests.pairs(shown, "header")
         if any(value in BLANK_KEYS and suggests("key_header", name) for name, value in headers.items()):
             yield flaw_in("blank_key", "a header", "headerParameters")
+    if "/rest/v1/" in call.path and "authentication" not in node.given and signs_in_as_anyone(node.text):
+        yield flaw_in("public_key", "")
     pages_itself = dig(shown, "options", "pagination") or "jsonQuery" in shown or "queryParametersJson" in shown
     size_is_unsent = "jsonBody" in node.given and "jsonBody" not in shown
     if not (pages_itself or size_is_unsent) and (paged := pages.first_page(call)):
