@@ -37,6 +37,12 @@ def test_two_triggers_never_share_a_run():
     assert flow("T > A; U > B", T="webhook", U="webhook").exclusive("A", "B")
 
 
+def test_a_helper_that_is_shared_with_a_step_that_never_runs_works_for_the_live_one():
+    steps = (Step(name="T", role="trigger", action=Trigger(kind="webhook")), *(Step(name=name) for name in "abm"))
+    edges = (Edge("a", "m", "uses"), Edge("b", "m", "uses"), Edge("T", "b"))
+    assert Flow(Workflow(platform="n8n", engine="n8n", steps=steps, edges=edges)).host("m") == "b"
+
+
 def test_a_loop_runs_its_body_first():
     f = flow("T > Loop > After; Loop:1 > Body > Loop", T="webhook", Loop="splitInBatches")
     assert f.order == ["T", "Loop", "Body", "After"]

@@ -42,6 +42,8 @@ class Flow:
         self.back: set[Edge] = set()  # the edges that close a cycle
         self.order = self._ordered()  # live steps, disabled ones included: they pass items on
         self.place = {name: index for index, name in enumerate(self.order)}
+        if len(self.order) < len(self._steps):
+            self._prefer_live_users()
         self._all_forward = not self.back and len(self.order) == len(self._steps)
         self.every = StepSet.every([self._steps[name] for name in self.order])
         self.none = self.every - self.every
@@ -123,6 +125,13 @@ class Flow:
             else:
                 ready.extend(freed)
         return list(placed)
+
+    def _prefer_live_users(self) -> None:
+        """A helper that also serves a step which never runs works for one that does."""
+        for name in self.order:
+            for edge in self.helpers[name]:
+                if self.user[edge.target] not in self.place:
+                    self.user[edge.target] = name
 
     def set_of(self, names: Iterable[str]) -> StepSet:
         return self.every.having(names)

@@ -255,8 +255,7 @@ def destructive_tool(analysis: Analysis) -> Iterator[Hit]:
     A tool that deletes, cancels, moves money or runs any SQL or command is used whenever the model chooses. A sentence
     in the prompt is no safeguard: a misunderstanding or text planted in the input overrides it. It is an error when
     money can move, or when anyone can write to an agent that runs any SQL or command. It is a note where the run's data
-    picks what is deleted, and the model fills in nothing. Cancelling an appointment is mostly the very job of such an
-    agent, so that is a note that rules out a plain go.
+    picks what is deleted, and the model fills in nothing.
     """
     flow = analysis.flow
     if not (tools := flow.tools.where(lambda tool: _danger(analysis, tool))):
@@ -268,15 +267,13 @@ def destructive_tool(analysis: Analysis) -> Iterator[Hit]:
     for agent, held in by_agent.items():
         grave = [each for each in held if each in harm.billing(analysis) or _takes_outsiders_commands(analysis, each)]
         steerable = [each for each in held if not _deletes_what_run_says(analysis, each)]
-        harmful = [each for each in steerable if analysis.effects[each.name].family != "calendar"]
-        tool = (grave or harmful or steerable or held)[0]
+        tool = (grave or steerable or held)[0]
         who = f"Any agent that calls {quoted(agent)}" if analysis.workflow[agent].trigger else quoted(agent)
         text = f"{who} can use {quoted(tool.name)}, which {_danger(analysis, tool)}, with nobody's approval. "
         text += "A misread request or text planted in its input is enough."
-        severity: Severity = "error" if grave else "warning" if harmful else "note"
+        severity: Severity = "error" if grave else "warning" if steerable else "note"
         variant = "query" if tool.sql and tool in analysis.having("unknown") else ""
-        path, also = (agent, tool.name), [each.name for each in held]
-        yield Hit(tool.name, severity, text, path, also=also, variant=variant, open_question=bool(steerable))
+        yield Hit(tool.name, severity, text, (agent, tool.name), also=[each.name for each in held], variant=variant)
 
 
 @rule(

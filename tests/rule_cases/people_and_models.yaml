@@ -48,7 +48,7 @@ agent-destructive-tool:
   - {name: any command, fires: warning, says: any command, wiring: *use, nodes: {T: *hook, Agent: *agent, Tool: [executeCommandTool, {command: "={{ $fromAI('command') }}"}]}}
   - {name: it forgets only the sender, fires: note, nodes: {T: *hook, Agent: *agent, Forget: [supabaseTool, {operation: delete, tableId: chats, filters: {conditions: [{keyName: chat, keyValue: "={{ $json.body.chat }}"}]}}]}, wiring: &forgets "T > Agent; Forget =ai_tool> Agent"}
   - {name: it forgets whom the model names, fires: warning, nodes: {T: *hook, Agent: *agent, Forget: [supabaseTool, {operation: delete, tableId: chats, filters: {conditions: [{keyName: chat, keyValue: "={{ $fromAI('chat') }}"}]}}]}, wiring: *forgets}
-  - {name: cancelling an appointment, fires: note, condition: true, nodes: {T: *hook, Agent: *agent, Cancel: [googleCalendarTool 1.3, {operation: delete, eventId: "={{ $fromAI('id') }}"}]}, wiring: T > Agent; Cancel =ai_tool> Agent}
+  - {name: cancelling an appointment, fires: warning, nodes: {T: *hook, Agent: *agent, Cancel: [googleCalendarTool 1.3, {operation: delete, eventId: "={{ $fromAI('id') }}"}]}, wiring: T > Agent; Cancel =ai_tool> Agent}
 unvalidated-model-output:
   - {name: into a charge, fires: warning, nodes: {T: *hook, Think: *llm, Pay: *charge}}
   - {name: a reply to a stranger's mail, fires: warning, says: save a draft, nodes: {T: gmailTrigger 1.2, Think: [ai.chainLlm 1.6, {promptType: define, text: "=Answer {{ $json.snippet }}"}], Reply: [gmail 2.1, {operation: reply, message: "={{ $json.text }}"}]}}
