@@ -70,7 +70,8 @@ class Expr(Struct, frozen=True, gc=False):
         return not self == other
 
     def __hash__(self) -> int:
-        return hash((self.op, self.value, self.args))
+        is_structure = type(self.value) in (dict, list)  # as an export may hold in place of a plain constant
+        return hash((self.op, None if is_structure else self.value, self.args))
 
 
 UNKNOWN = Expr("opaque")

@@ -93,3 +93,4 @@ unanswered-caller:
 constant-condition:
   - {name: a count of what is never empty, fires: warning, step: Any, nodes: {T: *hook, Find: [postgres 2.5, {operation: select, table: jobs}, {alwaysOutputData: true}], Any: [if, {conditions: {number: [{value1: "={{ $input.all().length }}", operation: larger}]}}], Mail: *fixed_mail}}
   - {name: a test of the row of what is never empty, nodes: {T: *hook, Find: [postgres 2.5, {operation: select, table: jobs}, {alwaysOutputData: true}], Any: *has_id, Mail: *fixed_mail}}
+  - {name: an object in place of a value, nodes: {T: *hook, Both: [if 2.2, {conditions: {conditions: [{operator: {type: object, operation: equals}, leftValue: "={{ $json.body.a }}", rightValue: {}}, {operator: {type: string, operation: notEmpty}, leftValue: "={{ $json.body.b }}"}]}}], Mail: *fixed_mail}}
