@@ -123,6 +123,7 @@ breaks_json: \n "
 any_setting: values?\d?$ ^parameters?$ ^assignments$ ^fields$ ^string$ ^code$ ^conditions$ ^options$ ^content$
 presentation: reply_?to_?message parse_?mode icon preview
 inbox: message thread
+message_key: ^update_id$ ^message_id$
 said: ^message$ ^text$ ^body$ ^chatInput$ ^question$ ^mensa(?:gem|je)$
 chat_text: message text question chatInput ^query$ ^prompt$ ^body$ conversation mensa
 

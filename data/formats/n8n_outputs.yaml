@@ -2,7 +2,7 @@
 # Each is under "node", "node.resource", "node.operation" or "node.resource.operation".
 # The services' replies are as in n8n's schema files.
 # An outline is a list of fields, a mapping of fields to outlines, `text` for a value with no fields, `object` for one with
-# any fields, or null for anything.
+# any fields, or null for anything. A list that ends in ... names only some.
 
 outlines:
   webhook:
@@ -42,7 +42,7 @@ outlines:
   extractFromFile.pdf: [numpages, numrender, info, metadata, text, version]
   html.generateHtmlTemplate: [html]
   slack.post: [ok, channel, message, message_timestamp, ts, warning, response_metadata]
-  telegram.message: [ok, result]
+  telegram.message: {ok: null, result: [message_id, chat, ...]}
   telegram.file: [ok, result]
   telegram.callback: [ok, result]
   whatsApp.send: [contacts, messages, messaging_product]

@@ -82,10 +82,12 @@ def never_asked(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
 
 
 def _is_new_each_time(analysis: Analysis, memory: Step, key: Expr) -> bool:
-    """Whether a key is the very text that the model is asked or, in a chat, the time to the second."""
+    """Whether a key is the message's own id, the very text that the model is asked or, in a chat, the time."""
     agent, lineage = analysis.workflow[analysis.flow.host(memory.name)], analysis.lineage
     if key.op == "clock":
         return agent in analysis.reached_by("chat")
+    if any(suggests("message_key", *read.path[-1:]) for read in refs(key)):
+        return True
     prompts = (*agent.items.computed.values(), *(slot.value for slot in agent.items.slots))
     asked = {(maker.name, read.path) for prompt in prompts for maker, read in lineage.roots(agent.name, prompt)}
     said = (Expr("ref", value=read) for read in refs(key) if suggests("said", *read.path[-1:]))

@@ -13,6 +13,7 @@ from kit.facts.counts import Count, last_fork
 from kit.facts.items import collapses
 from kit.facts.lineage import reads_of
 from kit.facts.routes import fixed_texts
+from kit.facts.shapes import shapes
 from kit.facts.stores import writes_back
 from kit.knowledge.vocabulary import suggests
 from kit.model import DONE, Step, StepSet
@@ -22,7 +23,7 @@ from kit.model.expr import Expr, Ref, varies, walk
 class Mismatch(Struct, frozen=True):
     """How the inputs of a join do not fit the way in which it pairs them."""
 
-    how: Literal["sifted", "searched", "two lists", "one and many", "crossed"]
+    how: Literal["sifted", "searched", "two lists", "one and many", "crossed", "clash"]
     source: str  # the step that made the list
     other: str = ""  # the step that sifted it, or that made the other list
 
@@ -286,9 +287,24 @@ def _searched_on_one_side(analysis: Analysis, step: Step) -> Mismatch | None:
     return Mismatch("searched", source.name, search) if source and is_own else None
 
 
+def _clashing_answers(analysis: Analysis, step: Step) -> Mismatch | None:
+    """Two models' answers under the same fields, of which the first is not read by its step's name either."""
+    flow, edges = analysis.flow, analysis.flow.forward(analysis.flow.into[step.name])
+    models = analysis.models.having(edge.source for edge in edges)
+    if len(models) < 2 or len({edge.input for edge in edges}) < len(edges) or step.items.output.open:
+        return None
+    first, *_, last = (edge.source for edge in sorted(edges, key=lambda edge: edge.input) if edge.source in models)
+    one, other = (shapes(analysis, None).leaving[name] for name in (first, last))
+    is_plain = not (one.open or any(inner.fields for inner in one.fields.values()))  # objects are merged
+    is_named = any(read.step == first for each in flow.later(step.name) for read in each.items.reads)
+    return Mismatch("clash", first, last) if is_plain and one.fields == other.fields and not is_named else None
+
+
 def mismatch(analysis: Analysis, step: Step) -> Mismatch | None:
     if step.join is None or step.join.how not in ("position", "all"):
         return None
+    if clash := _clashing_answers(analysis, step):
+        return clash
     for one, other in combinations(analysis.items.counts.at_inputs(step.name), 2):
         if step.join.how == "position" and (found := _by_position(analysis, step, one, other)):
             return found
@@ -321,7 +337,7 @@ def _sifted_since(analysis: Analysis, step: Step, read: Ref, source: str) -> Ste
 
 
 class OutOfStep(Struct, frozen=True):
-    """A call that takes an earlier step's item by position, after a test has dropped some of the list."""
+    """A call or a program that takes an earlier step's item by position, after a test has dropped some of the list."""
 
     step: Step
     named: str
@@ -329,11 +345,19 @@ class OutOfStep(Struct, frozen=True):
     source: Step  # the step that made the list
 
 
+def _by_place(step: Step) -> list[Ref]:
+    """A step's reads of the item at its own item's position. A program does that with one running number for both."""
+    if not step.code:
+        return [read for read in step.items.reads if read.by_place and read.path]
+    program = step.code.program
+    goes_through = program.count == "each" or any(read.step is None and read.scope != "first" for read in program.reads)
+    return [Ref(step=name) for name in sorted(program.numbered)] if goes_through else []
+
+
 def read_out_of_step(analysis: Analysis) -> Iterator[OutOfStep]:
     """A search by a column's value that is tested for its one row is no list."""
-    for step in (_after_lists(analysis) & analysis.acting) - analysis.flow.helping:
-        placed = [read for read in step.items.reads if read.by_place and read.path]
-        if not placed or not (count := _many(analysis, step)):
+    for step in (_after_lists(analysis) & (analysis.acting | analysis.role("code"))) - analysis.flow.helping:
+        if not (placed := _by_place(step)) or not (count := _many(analysis, step)):
             continue
         source = analysis.workflow[count.of]
         finds_one = source.operation.matched and (source.items.always_output or source.items.never_empty)

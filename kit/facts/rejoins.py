@@ -119,7 +119,7 @@ def _doubled(analysis: Analysis, fork: Step, join: Step, arms: StepSet) -> Doubl
         return Doubled(fork, join, arms, write, identical=True)
     alike = _bring_alike(analysis, join, arms)
     if join.role == "merge":
-        is_one_call = write.child is not None and not write.child.each
+        is_one_call = write.role == "approval" or (write.child is not None and not write.child.each)
         is_repeat = is_message and not (is_one_call or alike or _goes_to_each(analysis, write, arms | since_join))
         return Doubled(fork, join, arms, write, identical=False) if is_repeat else None
     to_one_place = write.operation.target and not analysis.items.list_for(join.name)

@@ -53,15 +53,18 @@ def _is_open(test: Expr) -> bool:
     return test.op == "ref" or (test.op in ("eq", "ne") and test.args[1].op == "lit" and _is_open(test.args[0]))
 
 
-def _is_whole_item(value: Expr) -> bool:
-    return _is_whole_item(value.args[0]) if value.op == "typed" else value.op == "ref" and value.value == Ref()
+def _is_always_there(value: Expr) -> bool:
+    """The item itself is, and so is the result of a comparison, whether true or false."""
+    if value.op in ("typed", "lower"):
+        return _is_always_there(value.args[0])
+    return value.op in ("eq", "ne", *ORDERS) or (value.op == "ref" and value.value == Ref())
 
 
 def settled(condition: Expr | None) -> bool | None:
     """A condition's result, if that is the same for every item. A bare constant stands for no condition."""
     if condition is None or condition.op == "lit":
         return None
-    if condition.op == "exists" and _is_whole_item(condition.args[0]):
+    if condition.op == "exists" and _is_always_there(condition.args[0]):
         return True
     if condition.op in ("and", "or") and _contradicts(condition):
         return condition.op == "or"

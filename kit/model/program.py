@@ -52,6 +52,7 @@ class Program(Struct, frozen=True, kw_only=True, dict=True):
     first_in_loop: bool = False  # in a loop over its items, it reads the first by the name for the current one
     picks_runs: bool = False  # it asks for the items of a certain run of a step, and not just of the latest
     places: int = 0  # how many items it takes from its input by their fixed places
+    numbered: frozenset[str] = frozenset()  # the steps whose items it takes by a running number
     takes_current: bool = False  # it runs once for all its items, and reads the first by the name for the current one
     fields: Mapping[str, Expr] = {}  # PRIVATE; what it sets on the items that it hands on, with variables followed
     first_only: frozenset[str] = frozenset()  # PRIVATE; those of the fields that it sets on the first item alone

@@ -49,9 +49,13 @@ OBJECT = ItemShape(open=True, is_object=True)
 
 
 def shape_of(outline: Any) -> ItemShape:
-    """A shape from an outline: a list of names, a mapping of names to outlines, "text", "object" or None."""
+    """A shape from an outline: a list of names, a mapping of names to outlines, "text", "object" or None.
+
+    A list that ends in "..." names only some of the fields.
+    """
     if isinstance(outline, list):
-        return ItemShape(dict.fromkeys(outline, ANYTHING))
+        is_open = outline[-1:] == ["..."]
+        return ItemShape(dict.fromkeys(outline[:-1] if is_open else outline, ANYTHING), is_open)
     if isinstance(outline, dict):
         return ItemShape({name: shape_of(inner) for name, inner in outline.items()})
     return {"text": TEXT, "object": OBJECT}.get(outline, ANYTHING)

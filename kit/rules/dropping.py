@@ -17,6 +17,7 @@ MISMATCHES = {
     "two lists": "{step} pairs the rows of {source} and {other} by position. Nothing keeps the two lists in the same "
     "order, so rows get another's values, and the end of the longer list is lost.",
     "one and many": "{step} pairs the items of {source} with a single item by position, so only the first goes on.",
+    "clash": "{step} puts the answers of {source} and {other} into one item, under one field, so the first is lost.",
     "crossed": "Both inputs of {step} hold the items of {source}, and it pairs each with every other. Ten items become "
     "a hundred, most with another's values.",
 }
@@ -130,6 +131,7 @@ def _out_of_step_hit(analysis: Analysis, found: list[batches.OutOfStep]) -> Hit:
     shifted="Sort the rows by their number before {step}, highest first.",
     by_place="In {step}, read the item of {source} that the current one comes from, and not the one at its position.",
     repair="Have {step} match the items by a field that both inputs hold, such as an id.",
+    clash="Give each answer a field of its own before {step}.",
     single="Have {step} give the single item to every item of {source}.",
     done_when="With three items from {source}, each leaves {step} once, with its own values.",
 )
@@ -138,8 +140,9 @@ def mismatched_join(analysis: Analysis) -> Iterator[Hit]:
 
     Pairing by position works only while both inputs hold the same items in the same order. It goes wrong once one side
     is filtered or sorted, or holds a search's results, another list or a single item. Pairing each with each goes wrong
-    if both sides hold the same list. A step that reads an earlier one by position, as n8n's `$node[…]` does, goes wrong
-    in the same way after a test has dropped some items. So does deleting a sheet's rows from the top by their numbers.
+    if both sides hold the same list. A step that reads an earlier one by position, as `$node[…]` or a program's running
+    number does, goes wrong in the same way after a test has dropped some items. So does deleting a sheet's rows from
+    the top by their numbers. Of two models' answers that are joined under one field, only the last is kept.
     """
     for rows, step in batches.shifted_deletes(analysis):
         text = f"{quoted(step.name)} deletes the rows of {quoted(rows.name)} by their numbers. Each deletion moves "
@@ -151,7 +154,9 @@ def mismatched_join(analysis: Analysis) -> Iterator[Hit]:
     for step in analysis.role("merge"):
         if found := batches.mismatch(analysis, step):
             words = {"step": quoted(step.name), "source": quoted(found.source), "other": quoted(found.other)}
-            sure = found.how == "sifted" or batches.is_plainly_a_list(analysis, analysis.workflow[found.source])
+            sure = found.how in ("sifted", "clash") or batches.is_plainly_a_list(
+                analysis, analysis.workflow[found.source]
+            )
             sure = sure and not batches.is_left_for_next_run(analysis, found)
             yield Hit(
                 step.name,
@@ -159,6 +164,6 @@ def mismatched_join(analysis: Analysis) -> Iterator[Hit]:
                 MISMATCHES[found.how].format_map(words),
                 analysis.flow.path(found.source, step.name),
                 "medium",
-                variant="single" if found.how == "one and many" else "",
+                variant={"one and many": "single", "clash": "clash"}.get(found.how, ""),
                 words=words,
             )

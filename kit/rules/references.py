@@ -62,12 +62,13 @@ def _dangling_hit(analysis: Analysis, first: Dangling, others: list[Dangling]) -
         if first.caught
         else f"The step fails {when_it_fails(first.at)}"
     )
-    if step.code and not first.caught and named not in step.code.program.needs:
+    if may_skip := step.code is not None and not first.caught and named not in step.code.program.needs:
         result = "The step fails if its code comes to that line"
     text = f"{setting_of(step, first.setting)} reads {quoted(named)}, {because}. {result}."
     if first.why == "missing" and (near := nearest(named, analysis.workflow.by_name, cutoff=0.7)):
         text += f" It may mean {quoted(near)}."
-    may_get_past = first.caught or first.why in ("gathered", "unpaired") or (in_program and first.why != "missing")
+    may_get_past = may_skip or first.caught or first.why in ("gathered", "unpaired")
+    may_get_past = may_get_past or (in_program and first.why != "missing")
     return Hit(
         step.name,
         "note"

@@ -48,6 +48,7 @@ def _program(trace: Trace) -> Program:
         lists=returns_lists,
         first_in_loop=trace.first_in_loop,
         places=trace.places,
+        numbered=frozenset(trace.numbered),
         takes_current=trace.takes_current,
         picks_runs=trace.picks_runs,
         fields=fields,

@@ -64,9 +64,9 @@ class Trace:
     __slots__ = (  # Python reads attributes more slowly from an object that has thirty, unless they are slots
         "_declared_on", "_settling", "asked_executed", "bound", "calls", "catching", "changed_past_first",
         "changed_unseen", "changes", "choices", "data", "dialect", "doubted", "first_in_loop", "functions", "locals",
-        "methods", "modules", "names", "needs", "optional", "outside", "path", "picks_runs", "places", "questions",
-        "remembers", "returns", "scopes", "stores", "supplied", "takes_current", "throws", "unbound", "uncaught",
-        "work",
+        "methods", "modules", "names", "needs", "numbered", "optional", "outside", "path", "picks_runs", "places",
+        "questions", "remembers", "returns", "scopes", "stores", "supplied", "takes_current", "throws", "unbound",
+        "uncaught", "work",
     )  # fmt: skip
 
     def __init__(self, dialect: Dialect, size: int) -> None:
@@ -90,6 +90,7 @@ class Trace:
         self.takes_current = False  # for the dialect: the first item was read by the name for the current one
         self.picks_runs = False  # for the dialect: it asks for the items of a certain run of a step
         self.places = 0  # for the dialect: how many incoming items it takes by their fixed places
+        self.numbered = set[str]()  # likewise: the steps whose items it takes by a running number
         self.doubted: set[str | None] = set()  # the steps whose whole item it reckons may be missing
         self.choices: list[Either] = []
         self.functions: list[Function] = []

@@ -34,7 +34,7 @@ dangling-reference:
   - {name: a program's second choice, nodes: {T: *hook, Big: *is_big, Details: *details, Run: [code 2, {jsCode: "return [{json: $json.body || $('Details').first().json}]"}]}, wiring: "T > Big > Details > Run; Big:1 > Run"}
   - {name: a program that leaves first, nodes: {T: *hook, Big: *is_big, Details: *details, Run: [code 2, {jsCode: "if ($json.body) return []; return $('Details').all()"}]}, wiring: "T > Big > Details > Run; Big:1 > Run"}
   - {name: a program on an earlier branch, fires: warning, nodes: {T: *hook, Run: [code 2, {jsCode: "return $('Details').all()"}], Details: *details}, wiring: T > Run; T > Details}
-  - {name: in a part of the code that may not run, fires: error, says: if its code comes to that line, nodes: {T: *hook, Run: [code 2, {jsCode: "if ($json.body) return $('Gone').all(); return []"}]}}
+  - {name: in a part of the code that may not run, fires: warning, says: if its code comes to that line, nodes: {T: *hook, Run: [code 2, {jsCode: "if ($json.body) return $('Gone').all(); return []"}]}}
   - {name: a second branch that has not arrived, fires: warning, says: second branch, nodes: {T: *daily, A: *get, B: *get, Sum: &sum_both [code 2, {jsCode: "return [{json: {a: $('A').first().json, b: $('B').first().json}}]"}]}, wiring: "T > A > Sum; T > B > Sum"}
   - {name: both branches are merged first, nodes: {T: *daily, A: *get, B: *get, Join: merge 3, Sum: *sum_both}, wiring: "T > A > Join > Sum; T > B > Join:1"}
   - {name: a second choice after a step that has run, fires: note, nodes: {T: *daily, Pick: [code 2, {jsCode: "let row; try { row = $('T').first().json } catch (e) { row = $('Old').first().json } return [{json: row}]"}]}}
@@ -153,6 +153,7 @@ missing-field:
   - {name: a blank in the words of a failure, at most: note, nodes: {T: *daily, Tell: *slack, Stop: [stopAndError, {errorMessage: "={{ $json.reason }}"}], Mail: *fixed_mail}, wiring: "T > Tell > Stop; T > Mail"}
   - {name: a column that a joined statement does not ask for, fires: warning, step: Mail, nodes: {T: *hook, Find: [postgres 2.5, {operation: executeQuery, query: "={{ 'SELECT id, name FROM people WHERE id = ' + Number($json.body.id) }}"}], Mail: *mail}}
   - {name: a named reply read as a list, fires: warning, step: Tell, nodes: {T: *daily, Get: *get, Rows: *rows, Tell: [slack 2.2, {select: channel, channelId: C01, text: "={{ $('Get').item.json[0].name }}"}]}}
+  - {name: a sent message's id with a fallback, fires: warning, says: inside “result”, nodes: {T: *daily, Send: [telegram 1.2, {chatId: "77", text: Hello}], Keep: [postgres 2.5, {operation: executeQuery, query: "UPDATE alerts SET message = {{ $json.message_id || 0 }}"}]}}
 
 missing-input:
   - {name: no chat message, fires: error, step: Agent, nodes: {T: *hook, Agent: *agent}}
@@ -168,6 +169,7 @@ missing-input:
   - {name: a chat remembered under the time, fires: warning, step: Memory, nodes: {T: *public_chat, Agent: *agent, Model: ai.lmChatOpenAi 1.2, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: "={{ $now }}"}]}, wiring: T > Agent; Memory =ai_memory> Agent; Model =ai_languageModel> Agent}
   - {name: a chat remembered by the day, nodes: {T: *public_chat, Agent: *agent, Model: ai.lmChatOpenAi 1.2, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: "={{ $now.format('yyyy-MM-dd') }}"}]}, wiring: T > Agent; Memory =ai_memory> Agent; Model =ai_languageModel> Agent}
   - {name: memory under the sender of the message, nodes: {T: *hook, Agent: *asked_agent, Model: ai.lmChatOpenAi 1.2, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: "={{ $json.body.message.from }}"}]}, wiring: T > Agent; Memory =ai_memory> Agent; Model =ai_languageModel> Agent}
+  - {name: memory under the id of the update, fires: warning, step: Memory, nodes: {T: *hook, Agent: *asked_agent, Model: ai.lmChatOpenAi 1.2, Memory: [ai.memoryBufferWindow 1.3, {sessionIdType: customKey, sessionKey: "={{ $json.body.update_id }}"}]}, wiring: T > Agent; Memory =ai_memory> Agent; Model =ai_languageModel> Agent}
 
 hollow-item-written:
   - {name: an empty look-up, fires: warning, step: Find, nodes: {T: *hook, Find: [postgres 2.5, *find_settings, {alwaysOutputData: true}], Mail: *mail}}

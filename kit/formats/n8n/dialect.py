@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from kit.model.expr import UNKNOWN, Expr, Ref, lit
+from kit.model.expr import UNKNOWN, Expr, Ref, lit, refs
 from kit.syntax.symbolic import Data, Either, Native, Series, Stored, Thing, Value, either, key_name
 from kit.syntax.trace import Dialect, Trace
 
@@ -68,6 +68,12 @@ class TracedItems(Series):
 
     def settle(self, trace: Trace) -> Expr:
         return trace.opaque([self.whole])
+
+    def look_up(self, trace: Trace, key: Value) -> Value:
+        """A key that is made from no field is taken for a running number."""
+        if (step := self.whole.ref.step) and type(key) is Expr and not any(read.path for read in refs(key)):
+            trace.numbered.add(step)
+        return super().look_up(trace, key)
 
     def get(self, trace: Trace, name: str) -> Value:
         if not name.lstrip("-").isdecimal():
