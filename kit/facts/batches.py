@@ -1,41 +1,29 @@
 """Steps that take a list for one item, or one item for a list."""
 
 from collections.abc import Iterator
-from itertools import combinations
-from typing import Literal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from kit.facts import guards, harm
+from kit.facts import guards
 from kit.facts.analysis import Analysis, fact
-from kit.facts.counts import Count, last_fork
+from kit.facts.counts import Count
 from kit.facts.items import collapses
-from kit.facts.lineage import reads_of
 from kit.facts.routes import fixed_texts
-from kit.facts.shapes import shapes
 from kit.facts.stores import writes_back
 from kit.knowledge.vocabulary import suggests
 from kit.model import DONE, Step, StepSet
-from kit.model.expr import Expr, Ref, varies, walk
-
-
-class Mismatch(Struct, frozen=True):
-    """How the inputs of a join do not fit the way in which it pairs them."""
-
-    how: Literal["sifted", "searched", "two lists", "one and many", "crossed", "clash"]
-    source: str  # the step that made the list
-    other: str = ""  # the step that sifted it, or that made the other list
+from kit.model.expr import Ref
 
 
 @fact
-def _after_lists(analysis: Analysis) -> StepSet:
+def after_lists(analysis: Analysis) -> StepSet:
     """The steps for which a count can be many."""
     makers = analysis.items.lists | analysis.role("call") | analysis.triggers("call", "poll")
     return makers and analysis.flow.none.union(analysis.flow.later(step.name) for step in makers) & analysis.enabled
 
 
-def _many(analysis: Analysis, step: Step) -> Count | None:
+def list_given(analysis: Analysis, step: Step) -> Count | None:
+    """The list over which a step surely runs."""
     count = analysis.items.counts.given(step.name)
     return count if count.size == "many" and not step.items.once else None
 
@@ -66,7 +54,7 @@ def _named_list(analysis: Analysis, step: Step) -> Count | None:
 def _at_times_many(analysis: Analysis, step: Step) -> Count | None:
     """The list that a step is given in some runs: all that a poll found, or what a program makes on one of its ways."""
     if (given := analysis.items.counts.given(step.name)).size != "unknown":
-        return given if given.size == "many" and step.items.once_unasked else _many(analysis, step)
+        return given if given.size == "many" and step.items.once_unasked else list_given(analysis, step)
     if named := _named_list(analysis, step):
         return named
     maker = analysis.items.batch_from(step.name)
@@ -148,7 +136,7 @@ def _sees_the_rest(analysis: Analysis, step: Step, source: str) -> bool:
     return goes_through or any(read.scope in ("all", "last") for read in reads)
 
 
-def _is_sorted(analysis: Analysis, source: str, step: Step) -> bool:
+def is_sorted(analysis: Analysis, source: str, step: Step) -> bool:
     """The first of a sorted list is the best or the latest, which a step may well want."""
     between = analysis.flow.between(source, step.name)
     programs = (each.code.program for each in between | analysis.flow.only[source] if each.code)
@@ -172,14 +160,14 @@ def is_sorted_by_kind(analysis: Analysis, source: Step, step: Step) -> bool:
 
 def first_only(analysis: Analysis) -> Iterator[tuple[Step, Count]]:
     """The steps that are given a whole list, and use the values of its first item in place of each item's own."""
-    if analysis.engine.items != "batch" or not (steps := _after_lists(analysis)):
+    if analysis.engine.items != "batch" or not (steps := after_lists(analysis)):
         return
     for step in steps - analysis.flow.helping - analysis.on_failure:
         if not (step.items.reads and (firsts := _firsts(step))):
             continue
         if not (count := _at_times_many(analysis, step)):
             continue
-        may_want_first = _is_sorted(analysis, count.of, step) or _leads_with_one(analysis, count.of)
+        may_want_first = is_sorted(analysis, count.of, step) or _leads_with_one(analysis, count.of)
         if _sees_the_rest(analysis, step, count.of) or (may_want_first and not _takes_current(step)):
             continue
         if any(_differs_by_item(analysis, step, read, count.of) for read in firsts) and not _only_gates(analysis, step):
@@ -217,9 +205,9 @@ def loops_of_one(analysis: Analysis) -> Iterator[tuple[Step, Step, Step]]:
     for loop in analysis.role("loop"):
         feeding = flow.set_of(edge.source for edge in flow.forward(flow.into[loop.name]))
         for limit in feeding & analysis.role("transform"):
-            if limit.items.batch and limit.items.batch.most == 1 and (count := _many(analysis, limit)):
+            if limit.items.batch and limit.items.batch.most == 1 and (count := list_given(analysis, limit)):
                 source = analysis.workflow[count.of]
-                if not _is_sorted(analysis, count.of, limit) and not writes_back(analysis, source):
+                if not is_sorted(analysis, count.of, limit) and not writes_back(analysis, source):
                     yield source, limit, loop
 
 
@@ -242,8 +230,8 @@ def merged_misses(analysis: Analysis) -> Iterator[tuple[Step, Count]]:
     """The duplicate checks that are given a whole list, and hand on one empty item for all that they do not find."""
     if analysis.engine.items != "batch":
         return
-    for step in analysis.having("read").where(lambda step: step.items.always_output and step in _after_lists(analysis)):
-        if analysis.effects[step.name].may_be_empty and step.items.reads and (count := _many(analysis, step)):
+    for step in analysis.having("read").where(lambda step: step.items.always_output and step in after_lists(analysis)):
+        if analysis.effects[step.name].may_be_empty and step.items.reads and (count := list_given(analysis, step)):
             if count.of in analysis.items.in_loop & analysis.having("read"):
                 continue  # a search in a round finds what belongs to that round's item, mostly one thing
             guard = guards.guards(analysis).get(step.name)
@@ -251,213 +239,12 @@ def merged_misses(analysis: Analysis) -> Iterator[tuple[Step, Count]]:
                 yield step, count
 
 
-def _by_position(analysis: Analysis, step: Step, one: Count, other: Count) -> Mismatch | None:
-    if {one.size, other.size} == {"one", "many"}:
-        return Mismatch("one and many", one.of or other.of) if step.join and not step.join.unpaired else None
-    if (one.size, other.size) != ("many", "many"):
-        return None
-    if one.of != other.of:
-        both_fetched = analysis.flow.set_of((one.of, other.of)) <= analysis.having("read")
-        return Mismatch("two lists", one.of, other.of) if both_fetched else None
-    sifters = analysis.flow.set_of(count.sifted[0] for count in (one, other) if count.sifted)
-    return Mismatch("sifted", one.of, sifters.names[-1]) if one.sifted != other.sifted else None
-
-
-def _crossed_batch(analysis: Analysis, step: Step) -> Mismatch | None:
-    """The same where a trigger may bring several items, and both inputs hold them."""
-    items, flow = analysis.items, analysis.flow
-    sources = flow.set_of(edge.source for edge in flow.forward(flow.into[step.name]))
-    holding = sources.where(lambda s: items.brings_batch(s) or (items.may_be_several(s.name) and not collapses(s)))
-    triggers = flow.upstream[step.name].where(items.brings_batch)
-    is_crossed = len(holding) > 1 and len(triggers) == 1 and not items.list_for(step.name)
-    return Mismatch("crossed", triggers.names[0]) if is_crossed else None
-
-
-def _searched_on_one_side(analysis: Analysis, step: Step) -> Mismatch | None:
-    """A search for each of several items finds none for some and many for others, so its results fall out of step."""
-    flow, edges = analysis.flow, analysis.flow.forward(analysis.flow.into[step.name])
-    if len(edges) != 2 or not (fork := last_fork(flow, *edges)):
-        return None
-    between = flow.between(fork.name, step.name)
-    searches = (between & analysis.items.lists & analysis.having("read")).where(lambda search: search.items.reads)
-    if len(searches) != 1 or between & analysis.role("aggregate", "code", "merge", "loop"):
-        return None
-    source = analysis.items.batch_from(search := searches.names[0])
-    is_own = source and analysis.lineage.follows_item(searches[0], flow.after[source.name])
-    return Mismatch("searched", source.name, search) if source and is_own else None
-
-
-def _clashing_answers(analysis: Analysis, step: Step) -> Mismatch | None:
-    """Two models' answers under the same fields, of which the first is not read by its step's name either."""
-    flow, edges = analysis.flow, analysis.flow.forward(analysis.flow.into[step.name])
-    models = analysis.models.having(edge.source for edge in edges)
-    if len(models) < 2 or len({edge.input for edge in edges}) < len(edges) or step.items.output.open:
-        return None
-    first, *_, last = (edge.source for edge in sorted(edges, key=lambda edge: edge.input) if edge.source in models)
-    one, other = (shapes(analysis, None).leaving[name] for name in (first, last))
-    is_plain = not (one.open or any(inner.fields for inner in one.fields.values()))  # objects are merged
-    is_named = any(read.step == first for each in flow.later(step.name) for read in each.items.reads)
-    return Mismatch("clash", first, last) if is_plain and one.fields == other.fields and not is_named else None
-
-
-def mismatch(analysis: Analysis, step: Step) -> Mismatch | None:
-    if step.join is None or step.join.how not in ("position", "all"):
-        return None
-    if clash := _clashing_answers(analysis, step):
-        return clash
-    for one, other in combinations(analysis.items.counts.at_inputs(step.name), 2):
-        if step.join.how == "position" and (found := _by_position(analysis, step, one, other)):
-            return found
-        if step.join.how == "all" and one.size == "many" and one == other:
-            return Mismatch("crossed", one.of)
-    return _crossed_batch(analysis, step) if step.join.how == "all" else _searched_on_one_side(analysis, step)
-
-
-def is_left_for_next_run(analysis: Analysis, found: Mismatch) -> bool:
-    """Whether the items that a join drops stay in a queue, since only the one that goes on is marked as done."""
-    source = analysis.workflow[found.source]
-    return (
-        found.how == "one and many"
-        and source in analysis.reached_by("schedule")
-        and bool(writes_back(analysis, source))
-    )
-
-
-def _sifted_since(analysis: Analysis, step: Step, read: Ref, source: str) -> Step | None:
-    """The first test that lets only some of a list through, between an item's own value and the step that reads it."""
-    flow, lineage, name = analysis.flow, analysis.lineage, read.step or ""
-    of_list = flow.after[source]
-    if name not in of_list & flow.dominators[step.name]:
-        return None
-    if not any(maker in of_list for maker, _ in lineage.roots(step.name, Expr("ref", value=read))):
-        return None
-    tests = flow.between(name, step.name) & flow.dominators[step.name] & analysis.role("branch", "filter")
-    deciding = tests.where(lambda test: step in flow.controls.get(test.name, flow.none))
-    return deciding.where(lambda test: lineage.follows_item(test, of_list)).first
-
-
-class OutOfStep(Struct, frozen=True):
-    """A call or a program that takes an earlier step's item by position, after a test has dropped some of the list."""
-
-    step: Step
-    named: str
-    test: Step
-    source: Step  # the step that made the list
-
-
-def _by_place(step: Step) -> list[Ref]:
-    """A step's reads of the item at its own item's position. A program does that with one running number for both."""
-    if not step.code:
-        return [read for read in step.items.reads if read.by_place and read.path]
-    program = step.code.program
-    goes_through = program.count == "each" or any(read.step is None and read.scope != "first" for read in program.reads)
-    return [Ref(step=name) for name in sorted(program.numbered)] if goes_through else []
-
-
-def read_out_of_step(analysis: Analysis) -> Iterator[OutOfStep]:
-    """A search by a column's value that is tested for its one row is no list."""
-    for step in (_after_lists(analysis) & (analysis.acting | analysis.role("code"))) - analysis.flow.helping:
-        if not (placed := _by_place(step)) or not (count := _many(analysis, step)):
-            continue
-        source = analysis.workflow[count.of]
-        finds_one = source.operation.matched and (source.items.always_output or source.items.never_empty)
-        for read in () if finds_one else placed:
-            if test := _sifted_since(analysis, step, read, count.of):
-                yield OutOfStep(step, read.step or "", test, source)
-                break
-
-
-def shifted_deletes(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
-    """Each list of a sheet's rows, and the step that deletes them from the top by the numbers that they had."""
-    for step in analysis.writes.where(lambda step: analysis.effects[step.name].kind == "delete"):
-        numbers = [read for read in step.items.reads if read.path[-1:] == ("row_number",) and read.scope == "item"]
-        if not numbers or step.items.once or not analysis.has(step, "spreadsheet"):
-            continue
-        for rows in analysis.having("read").of(analysis.lineage.makers(step.name, numbers[0])):
-            is_list = analysis.items.counts.made(rows.name).size == "many" and analysis.items.may_be_several(step.name)
-            if is_list and not rows.items.reads and not _is_sorted(analysis, rows.name, step):
-                yield rows, step
-
-
 def lists_read_per_item(analysis: Analysis) -> Iterator[tuple[Step, str]]:
     """The steps that fetch one and the same list for each item of another, with the step that made that."""
     listing = analysis.having("read").where(
         lambda step: analysis.effects[step.name].many and step in analysis.items.lists
     )
-    for step in listing and listing & _after_lists(analysis):
-        count = None if step.operation.lists_once else _many(analysis, step)
+    for step in listing and listing & after_lists(analysis):
+        count = None if step.operation.lists_once else list_given(analysis, step)
         if count and not analysis.lineage.follows_item(step, analysis.flow.after[count.of]):
             yield step, count.of
-
-
-def _may_remember(analysis: Analysis, step: Step) -> bool:
-    """Whether a step can tell new entries from old: by the time, by a store, or in a way that cannot be seen."""
-    effect = analysis.effects[step.name]
-    if step.code:
-        program = step.code.program
-        values = [*program.tests, *(program.fields.values() if analysis.lineage.tests_of(step.name) else ())]
-        return bool(program.memory or program.reach is None or any("clock" in varies(value) for value in values))
-    if step.role in ("dedupe", "call", "approval") or (effect.family == "database" and effect.effect != "none"):
-        return True
-    if step.routes and suggests("time", *(field for read in reads_of(step) for field in read.path)):
-        return True
-    timed = step.routes or effect.effect in ("read", "none")
-    return bool(timed) and any("clock" in varies(value) for value in step.items.computed.values())
-
-
-def _asks_for_recent(feed: Step) -> bool:
-    texts = (node.value for value in feed.items.computed.values() for node in walk(value) if node.op == "lit")
-    return suggests("recent", *feed.operation.choices, *feed.operation.choices.values(), *map(str, texts))
-
-
-def _made_for_each_entry(analysis: Analysis, feed: Step) -> Step | None:
-    flow = analysis.flow
-    writes = (fed_one_by_one(analysis, feed) & harm.duplicating(analysis)) - flow.helping - analysis.on_failure
-    return harm.worst(analysis, writes.where(lambda step: analysis.lineage.follows_item(step, flow.after[feed.name])))
-
-
-def unremembered(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
-    """Each feed that a schedule fetches, with a write that is made for every entry in every run."""
-    for feed in analysis.reached_by("schedule") & analysis.having("read"):
-        if not analysis.has(feed, "feed") or _asks_for_recent(feed):
-            continue
-        step = _made_for_each_entry(analysis, feed)
-        if step and not any(_may_remember(analysis, s) for s in analysis.flow.upstream[step.name] & analysis.enabled):
-            yield feed, step
-
-
-def stale_copies(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
-    """Each trigger for changed files, and the step that adds them to a search index from which nothing is taken."""
-    for trigger in analysis.triggers("poll", "event"):
-        if not (trigger.trigger and suggests("file_changed", *trigger.trigger.events)):
-            continue
-        writes = analysis.flow.later(trigger.name) & analysis.having("write", "unknown")
-        adds = (writes & harm.duplicating(analysis)).where(lambda step: analysis.has(step, "search_index"))
-        adds -= guards.protected(analysis, "claim", "lookup", "memory")
-        may_clear = any(analysis.effects[step.name].kind in ("delete", None) or step.call for step in writes)
-        if adds.first and not may_clear:
-            yield trigger, adds.first
-
-
-def _marking_done(analysis: Analysis, table: Step) -> Step | None:
-    """The later update of a table's rows that gives a column a fixed value which says so."""
-    for step in writes_back(analysis, table).where(lambda step: analysis.effects[step.name].kind == "update"):
-        for column, value in (step.items.fields or {}).items():
-            if value.op == "lit" and value.value and suggests("done", column, str(value.value)):
-                return step
-    return None
-
-
-def unread_marks(analysis: Analysis) -> Iterator[tuple[Step, Step, Step]]:
-    """Each table that a schedule reads whole, a write for every row, and the mark as done that nothing tests."""
-    flow = analysis.flow
-    for table in (analysis.reached_by("schedule") & analysis.having("read")).where(lambda s: s.operation.unfiltered):
-        if not (mark := _marking_done(analysis, table)):
-            continue
-        step = _made_for_each_entry(analysis, table)
-        if step and not any(_may_sift(analysis, each) for each in flow.between(table.name, step.name)):
-            yield table, step, mark
-
-
-def _may_sift(analysis: Analysis, step: Step) -> bool:
-    return bool(step.routes or step.join or (step.code and step.code.program.drops)) or _may_remember(analysis, step)

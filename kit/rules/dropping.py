@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from kit.base.words import quoted
-from kit.facts import batches, harm, routes
+from kit.facts import batches, harm, pairings, routes
 from kit.facts.analysis import Analysis
 from kit.model import Severity, Step
 from kit.rules.base import Hit, rule
@@ -112,7 +112,7 @@ def first_item_only(analysis: Analysis) -> Iterator[Hit]:
         yield Hit(step.name, "warning", text, path, variant="lookup", words={"source": quoted(count.of)})
 
 
-def _out_of_step_hit(analysis: Analysis, found: list[batches.OutOfStep]) -> Hit:
+def _out_of_step_hit(analysis: Analysis, found: list[pairings.OutOfStep]) -> Hit:
     first = found[0]
     step, named = first.step, quoted(first.named)
     text = f"{quoted(step.name)} reads the item of {named} at its own item's position, but {quoted(first.test.name)} "
@@ -144,20 +144,20 @@ def mismatched_join(analysis: Analysis) -> Iterator[Hit]:
     number does, goes wrong in the same way after a test has dropped some items. So does deleting a sheet's rows from
     the top by their numbers. Of two models' answers that are joined under one field, only the last is kept.
     """
-    for rows, step in batches.shifted_deletes(analysis):
+    for rows, step in pairings.shifted_deletes(analysis):
         text = f"{quoted(step.name)} deletes the rows of {quoted(rows.name)} by their numbers. Each deletion moves "
         text += "the later rows up, so from the second on it deletes other rows."
         path, words = analysis.flow.path(rows.name, step.name), {"source": quoted(rows.name)}
         yield Hit(step.name, "warning", text, path, variant="shifted", words=words)
-    if out_of_step := list(batches.read_out_of_step(analysis)):
+    if out_of_step := list(pairings.read_out_of_step(analysis)):
         yield _out_of_step_hit(analysis, out_of_step)
     for step in analysis.role("merge"):
-        if found := batches.mismatch(analysis, step):
+        if found := pairings.mismatch(analysis, step):
             words = {"step": quoted(step.name), "source": quoted(found.source), "other": quoted(found.other)}
             sure = found.how in ("sifted", "clash") or batches.is_plainly_a_list(
                 analysis, analysis.workflow[found.source]
             )
-            sure = sure and not batches.is_left_for_next_run(analysis, found)
+            sure = sure and not pairings.is_left_for_next_run(analysis, found)
             yield Hit(
                 step.name,
                 _severity(analysis, step) if sure else "note",

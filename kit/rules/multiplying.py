@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from kit.base.words import names, quoted
-from kit.facts import batches, harm, queues, rejoins
+from kit.facts import batches, harm, queues, rejoins, reruns
 from kit.facts.analysis import Analysis
 from kit.facts.items import fetches_named_row, looks_up_by_id
 from kit.model import Severity, Step
@@ -184,19 +184,19 @@ def repeated_post(analysis: Analysis) -> Iterator[Hit]:
     before it marks any row, so that one bad row leaves those before it sent and unmarked. Or a changed file is added
     to a vector store again, and its earlier entries stay there.
     """
-    for source, step in batches.unremembered(analysis):
+    for source, step in reruns.unremembered(analysis):
         text = (
             f"Each run fetches the current entries of {quoted(source.name)}, and nothing remembers which were handled. "
             f"{which(analysis, step)} runs again for every entry that is still listed."
         )
         path = analysis.flow.path(source.name, step.name)
         yield Hit(step.name, "warning", text, path, "medium", words={"source": quoted(source.name)})
-    for source, step in batches.stale_copies(analysis):
+    for source, step in reruns.stale_copies(analysis):
         text = f"Whenever {quoted(source.name)} reports a change, {quoted(step.name)} adds the whole file again, and "
         text += "nothing removes its earlier entries. Searches then find the old text beside the new."
         path = analysis.flow.path(source.name, step.name)
         yield Hit(step.name, "warning", text, path, variant="stale", words={"source": quoted(source.name)})
-    unread = list(batches.unread_marks(analysis))
+    unread = list(reruns.unread_marks(analysis))
     for table, step, mark in unread:
         text = (
             f"Each run reads every row of {quoted(table.name)}, also those that {quoted(mark.name)} marked as done. "
