@@ -99,6 +99,12 @@ no_times:
   says: "{step} has no times, so it never fires, though it can be switched on."
   repair: "Add the times at which {step} should fire."
   fails: true
+fires_once:
+  rule: broken-setting
+  says: >-
+    {step} has 24 hours or more between its runs. The platform compares only the hour of the day, so it fires once and
+    never again, or refuses to be switched on.
+  repair: "Count the interval of {step} in days."
 each_second:
   rule: broken-setting
   says: "{step} fires every second of each minute that it names: the first of six fields in {setting} is the seconds."

@@ -133,6 +133,7 @@ misnamed:
   wait: {specificDateTime: dateTime, waitTime: amount, duration: amount}
   googleDrive: {parents: folderId}
   gmail: {additionalFields: filters}
+  set: {assignments: fields}
 
 # Settings, by node, with all the choices that they offer. n8n takes any other value without a word.
 choices:

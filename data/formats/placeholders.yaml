@@ -3,11 +3,12 @@
 # A stand-in is looked for only where one of these starts.
 hints:
   [your, <your, '[your', replace_, replace-, <replace, '[replace', insert_, insert-, <insert, '[insert', changeme, change_me,
-   __placeholder, placeholder_, '>"', _aqui, xxxx, bearer, '12345', /path/to/, _id/]
+   __placeholder, placeholder_, '>"', _aqui, xxxx, bearer, '12345', /path/to/, _id/, tu_, seu_, sua_, votre_]
 forms:
   - '(?<![A-Za-z$.])YOUR[_-][A-Z][A-Z_-]+'
   - '(?<![A-Za-z$.])(?:REPLACE|INSERT)[_-](?:ME|WITH|YOUR|THIS|HERE)[A-Z_]*'
   - '(?<![A-Za-z$.])CHANGE_?ME'
+  - '(?:(?<=")|(?<=DE_))(?:TU|SEU|SUA|VOTRE)_[A-Z][A-Z_]{3,}"'
   - '[<\[](?i:(?:your|insert|replace)[ _-][\w -]{2,40})[>\]]'
   - '(?<!"name":")(?<![.\w])your[_-](?:api|access|token|key|domain|subdomain|instance|account|project|bucket|server|site|company)[\w-]*'
   - '(?<!"name":")(?<![.\w])(?i:your[ _-]{1,2}(?:[a-z]+[ _-]{1,2}){0,4}(?:here|(?:api)?key|token|id|url|address))\b[\]>}\\ ]{0,2}"'

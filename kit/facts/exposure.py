@@ -190,7 +190,7 @@ def _sent_back(analysis: Analysis, door: Step) -> Iterator[tuple[Step, StepSet]]
             is_reshaped = end.role in ("code", "transform", "aggregate")
             yield end, lineage.uses(end.name) if is_reshaped else flow.only[end.name]
     for reply in later & analysis.role("respond"):
-        yield reply, lineage.uses(reply.name) if reply.items.reads else lineage.given(reply.name)
+        yield reply, lineage.uses(reply.name)
 
 
 def _asks_for_proof(analysis: Analysis, door: Step, reply: Step) -> bool:

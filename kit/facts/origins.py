@@ -1,6 +1,6 @@
 """Whose words a value holds: an outsider's, a model's or a store's. It follows text, and stops where text is tamed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -12,7 +12,7 @@ from kit.facts.lineage import RESHAPING
 from kit.facts.needs import calls_for
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
-from kit.model import Program, Step
+from kit.model import Program, Step, StepSet
 from kit.model.expr import Expr, Ref, lit, ref, refs
 from kit.model.shape import ANYTHING, Purpose
 from kit.syntax.carrying import SQL, carried, vetted
@@ -135,9 +135,11 @@ def _from_callers(analysis: Analysis, path: tuple[str, ...]) -> Iterator[tuple[A
 
 
 def _narrowed(value: Expr, rest: tuple[str, ...]) -> Expr:
-    """The field of a value, where the value is another field."""
+    """The field of a value, where the value is another field or an object that is written out."""
     if not rest:
         return value
+    if value.op == "object" and rest[0] in value.value:
+        return _narrowed(value.args[value.value.index(rest[0])], rest[1:])
     if value.op == "ref":
         return ref(*value.value.path, *rest, step=value.value.step)
     return value if value.op == "chosen" else Expr("opaque")
@@ -244,6 +246,20 @@ def _is_mail_address(path: tuple[str, ...]) -> bool:
     return path[-1:] == ("address",) and suggests("mail_party", *path[:-1])
 
 
+def _from_outside(analysis: Analysis, step: Step, values: Iterable[Expr]) -> list[Words]:
+    found = _Search(analysis, step.name, Expr("concat", tuple(values)), with_prompts=False).found()
+    return [words for words in found if words.author in ("stranger", "sender") and not _is_mail_address(words.path)]
+
+
+def _buffers(analysis: Analysis, model: Step) -> StepSet:
+    """The writes before a model that put into a cache what is then read back, as when messages are gathered."""
+    before, effects = analysis.flow.upstream[model.name], analysis.effects
+    reads = (before & analysis.having("read")).where(lambda step: effects[step.name].thing == "value")
+    return (before & analysis.writes).where(
+        lambda write: any(read.app == write.app for read in reads & analysis.flow.later(write.name))
+    )
+
+
 def prompted_by(analysis: Analysis, model: Step) -> Words | None:
     """The text of a stranger, or else of a sender, that a model is given. An open tool server is its own stranger."""
     return _prompted_by(analysis, model.name)
@@ -256,8 +272,9 @@ def _prompted_by(analysis: Analysis, name: str) -> Words | None:
         is_open = model.trigger.authenticated is False
         return Words("stranger", analysis, model, model.name, prose=True) if is_open else None
     prompts = [*model.items.computed.values(), *(slot.value for slot in model.items.slots if slot.purpose == "prompt")]
-    found = _Search(analysis, model.name, Expr("concat", tuple(prompts)), with_prompts=False).found()
-    outside = [words for words in found if words.author in ("stranger", "sender") and not _is_mail_address(words.path)]
+    outside = _from_outside(analysis, model, prompts)
+    for buffer in _buffers(analysis, model) if prompts and not outside else ():
+        outside += [words for words in _from_outside(analysis, buffer, buffer.items.computed.values()) if words.prose]
     return max(outside, key=lambda words: (words.author == "stranger", words.prose), default=None)
 
 

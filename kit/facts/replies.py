@@ -6,13 +6,14 @@ from collections.abc import Container
 from kit.facts import harm
 from kit.facts.analysis import Analysis
 from kit.facts.lineage import fields_set, hands_on, reads_of
-from kit.facts.needs import computed_by, is_counted_on, needed, takes_only_list, unaided_reads
+from kit.facts.needs import computed_by, is_counted_on, needed, takes_only_list, tested_for, unaided_reads
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step
 from kit.model.expr import Ref
 from kit.model.shape import ANYTHING
 
+OF_A_LIST = ("0", "length")
 OWN_NAME = re.compile(r"^[A-Z]|[a-z](?:[A-Z]|_[a-z]| \w)")  # a heading or several words, which no reply has by chance
 
 
@@ -121,14 +122,21 @@ def _is_bare_reply(analysis: Analysis, step: Step, read: Ref) -> bool:
     return bool(makers) and are_fetches and all(each.items.output is ANYTHING for each in makers) and not tries_others
 
 
+def gives_rows(analysis: Analysis, step: Step) -> bool:
+    """Whether a step hands on an item for each member of a list that it fetches, and never the list."""
+    effect = analysis.effects[step.name]
+    is_query = step.sql is not None and effect.effect != "unknown"  # a stored procedure may give several lists
+    return step.items.spreads_lists or is_query or (effect.family == "database" and effect.many)
+
+
 def _takes_item_for_list(analysis: Analysis, step: Step, read: Ref) -> bool:
     """Whether a step reads an item by place or length, though a reply that is a list has been spread over items."""
-    if read.path[0] not in ("0", "length"):
+    if read.path[0] not in OF_A_LIST:
         return False
     if step.code and not (is_counted_on(step.code.program, read) or takes_only_list(step.code.program, read)):
         return False
     makers = analysis.lineage.makers(step.name, read)
-    return bool(makers) and all(each.items.spreads_lists for each in makers)
+    return bool(makers) and all(gives_rows(analysis, each) for each in makers)
 
 
 def left_behind(analysis: Analysis, step: Step) -> list[tuple[str, Ref]]:
@@ -150,9 +158,11 @@ def left_behind(analysis: Analysis, step: Step) -> list[tuple[str, Ref]]:
 
 def taken_for_list(analysis: Analysis, step: Step) -> list[tuple[str, Ref]]:
     """The same for a read by place of a reply that is named."""
-    placed = [read for read in step.items.reads if read.step and read.path[:1] == ("0",) and read.scope != "all"]
-    lost = [read for read in placed if _takes_item_for_list(analysis, step, read)]
-    return [(setting, read) for setting, read in unaided_reads(step) if read in lost] if lost else []
+    named = (read for read in step.items.reads if read.step and read.path and read.path[0] in OF_A_LIST)
+    if not (lost := [read for read in named if read.scope != "all" and _takes_item_for_list(analysis, step, read)]):
+        return []
+    tested = [("conditions", read) for read in tested_for(step) if read.path == ("length",)]
+    return [(setting, read) for setting, read in (*unaided_reads(step), *tested) if read in lost]
 
 
 def given_replies(analysis: Analysis) -> Container[str]:

@@ -8,7 +8,7 @@ from kit.facts import agents, blanks, harm, shapes, uses
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended
 from kit.facts.lacks import Lack, goes_astray, is_one_slot, lacks
-from kit.facts.replies import is_coined_before
+from kit.facts.replies import OF_A_LIST, gives_rows, is_coined_before
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step
 from kit.model.expr import Ref, refs
@@ -45,7 +45,7 @@ def _where_it_is(analysis: Analysis, lack: Lack, maker: Step) -> str:
         return f" {quoted(maker.name)} hands on its reply in place of the item that had it."
     if not lack.depth and maker.role == "action" and len(item.fields) == 1 and not item.open:
         return f" It has only {names(item.fields)}."
-    if not lack.depth and (maker.items.spreads_lists or maker.sql) and name in ("0", "length"):
+    if not lack.depth and name in OF_A_LIST and gives_rows(analysis, maker):
         return " A list in its reply becomes one item for each member."
     if not lack.depth and maker in analysis.triggers("webhook") and analysis.engine.payload_field in item.fields:
         return f" What the caller sends is inside {quoted(analysis.engine.payload_field)}."

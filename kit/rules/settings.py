@@ -103,7 +103,9 @@ def _breaks(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
     """A stand-in for an address has its own rule. A last step need return nothing."""
     if flaw.variant == "no_result":
         return bool(analysis.flow.out[step.name])
-    return flaw.variant not in ("no_address", "no_url") or all(f.rule != "placeholder-left-in" for f in step.flaws)
+    return flaw.variant not in ("no_address", "no_url", "no_chat") or all(
+        f.rule != "placeholder-left-in" for f in step.flaws
+    )
 
 
 @rule(
@@ -138,8 +140,8 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
       down, or that a well-known API refuses, such as JSON to Stripe, Notion with no version header, or a model's API
       with no login.
     - **Triggers:** a reply setting that disagrees with the reply or chat steps, a reply that no webhook leads to, a
-      page that no form leads to, and a schedule that never fires or fires every second. Two webhooks at one address,
-      and one that takes events only by GET though its body is read.
+      page that no form leads to, and a schedule that fires never, only once or every second. Two webhooks at one
+      address, and one that takes events only by GET though its body is read.
     - **Telegram messages** to a word in place of a chat's id, or in MarkdownV2 with a bare full stop. A fetch of a
       photo's fourth size, which a small one lacks.
     - **A missing credential,** in a server's export whose other steps keep theirs. A workflow that is on with none at
@@ -211,6 +213,8 @@ def _garbles(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
             return not (step.items.always_output or step.items.once or step in analysis.carrying_on)
         case "padded":
             return not _padded_alike(analysis, step)
+        case "always_first":
+            return bool(analysis.flow.outputs(step.name, 0))
         case "nothing_named":
             return _is_read(analysis, step)
         case "get_body":

@@ -29,6 +29,7 @@ placeholder-left-in:
   - {name: a message, nodes: {T: *daily, Tell: [slack 2.2, {text: "Sign as [Your name]"}]}}
   - {name: a stand-in with spaces in a path, fires: warning, active: true, nodes: {T: *daily, Get: [httpRequest 4.2, {url: "https://a.example.com/v1/YOUR FILE STORE:import"}]}}
   - {name: a link to fill in between square brackets, fires: warning, nodes: {T: *hook, Mail: [gmail 2.1, {sendTo: b@example.com, message: "Book a call: [your calendar link]"}]}}
+  - {name: a Spanish stand-in, fires: error, nodes: {T: *daily, Send: [whatsApp, {operation: send, phoneNumberId: TU_PHONE_NUMBER_ID, recipientPhoneNumber: "1", textBody: Hola}]}}
 outdated-step:
   - {name: an old request, fires: note, nodes: {T: *daily, Get: httpRequest 1}}
   - {name: current, nodes: {T: *daily, Get: *get}}

@@ -154,6 +154,7 @@ missing-field:
   - {name: a column that a joined statement does not ask for, fires: warning, step: Mail, nodes: {T: *hook, Find: [postgres 2.5, {operation: executeQuery, query: "={{ 'SELECT id, name FROM people WHERE id = ' + Number($json.body.id) }}"}], Mail: *mail}}
   - {name: a named reply read as a list, fires: warning, step: Tell, nodes: {T: *daily, Get: *get, Rows: *rows, Tell: [slack 2.2, {select: channel, channelId: C01, text: "={{ $('Get').item.json[0].name }}"}]}}
   - {name: a sent message's id with a fallback, fires: warning, says: inside “result”, nodes: {T: *daily, Send: [telegram 1.2, {chatId: "77", text: Hello}], Keep: [postgres 2.5, {operation: executeQuery, query: "UPDATE alerts SET message = {{ $json.message_id || 0 }}"}]}}
+  - {name: the length of a row, fires: warning, step: Any, nodes: {T: *daily, Rows: *rows, Any: [if, {conditions: {number: [{value1: "={{ $('Rows').item.json.length || 0 }}", operation: larger}]}}], Mail: *fixed_mail}}
 
 missing-input:
   - {name: no chat message, fires: error, step: Agent, nodes: {T: *hook, Agent: *agent}}
@@ -244,6 +245,8 @@ text-becomes-command:
   - {name: a label that is any text, fires: error, nodes: {T: *open_hook, Ask: [ai.chainLlm 1.5, {promptType: define, text: "={{ $json.body.message }}", hasOutputParser: true}], Form: [ai.outputParserStructured 1.2, {schemaType: manual, inputSchema: '{"type": "object", "properties": {"urgency": {"type": "string"}}}'}], Add: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO tickets VALUES ('{{ $json.output.urgency }}')"}]}, wiring: T > Ask > Add; Form =ai_outputParser> Ask}
   - {name: a value that is set as a number, nodes: {T: *open_hook, Set: [set 3.4, {assignments: {assignments: [{name: who, type: number, value: "={{ $json.body.who }}"}]}}], Find: [mySql 2.4, {operation: executeQuery, query: "SELECT * FROM people WHERE id = '{{ $json.who }}'"}]}}
   - {name: quotes escaped by a backslash alone, fires: error, nodes: {T: *open_hook, Set: [set 3.4, {assignments: {assignments: [{name: who, type: string, value: "={{ $json.body.who.replace(/'/g, \"\\\\'\") }}"}]}}], Find: [mySql 2.4, {operation: executeQuery, query: "SELECT * FROM people WHERE id = '{{ $json.who }}'"}]}}
+  - {name: inside an object that a program builds, fires: error, nodes: {T: *open_hook, Tidy: [code 2, {jsCode: "return [{json: {client: {name: $json.body.name}}}]"}], Find: [postgres 2.5, {operation: executeQuery, query: "SELECT * FROM people WHERE name = '{{ $json.client.name }}'"}]}}
+  - {name: messages gathered in a cache steer a tool, fires: error, step: Find, nodes: {T: *open_hook, Push: [redis, {operation: push, list: inbox, messageData: "={{ $json.body.message }}"}], Take: [redis, {operation: get, key: inbox, propertyName: messages}], Agent: [ai.agent 2, {promptType: define, text: "={{ $json.messages }}"}], Find: [postgresTool 2.5, {operation: executeQuery, query: "SELECT * FROM cases WHERE number = '{{ $fromAI('number') }}'"}]}, wiring: T > Push > Take > Agent; Find =ai_tool> Agent}
 
 unescaped-json:
   - {name: a model's text, fires: warning, step: Post, nodes: {T: *hook, Write: *asked_agent, Post: [httpRequest 4.2, {method: POST, sendBody: true, specifyBody: json, jsonBody: '={"text": "{{ $json.output }}"}'}]}}

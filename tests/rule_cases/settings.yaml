@@ -175,6 +175,9 @@ broken-setting:
   - {name: a comparison that Supabase lacks, fires: warning, says: a filter, nodes: {T: *daily, Get: [supabase, {operation: getAll, tableId: people, filters: {conditions: [{keyName: plan, condition: equal, keyValue: pro}]}}]}}
   - {name: an upsert whose match column has no value, fires: warning, nodes: {T: *hook, Save: [googleSheets 4.5, {operation: appendOrUpdate, documentId: doc, sheetName: Jobs, columns: {mappingMode: defineBelow, schema: [], matchingColumns: [id], value: {name: x}}}]}}
   - {name: a chat message by GET, fires: warning, says: uses a method, nodes: {T: *daily, Send: [httpRequest 1, {url: "http://chat:8080/message/sendText/shop"}]}}
+  - {name: every 24 hours, fires: warning, says: fires once, nodes: {T: [scheduleTrigger 1.2, {rule: {interval: [{field: hours, hoursInterval: 24}]}}], Get: *get}}
+  - {name: every 23 hours, nodes: {T: [scheduleTrigger 1.2, {rule: {interval: [{field: hours, hoursInterval: 23}]}}], Get: *get}}
+  - {name: a stand-in for a chat, nodes: {T: *daily, Send: [telegram 1.2, {chatId: your_chat_id, text: Hello}]}}
 
 garbled-value:
   - {name: the first item in a loop over all, fires: warning, says: always the first, nodes: {T: *daily, Do: [code 2, {jsCode: "let t = ''; for (const i of $input.all()) t += $json.name; return [{json: {t}}]"}], Keep: *insert}}
@@ -317,6 +320,9 @@ garbled-value:
   - {name: a plain mail with no text, fires: warning, says: empty body, nodes: {T: *hook, Mail: [emailSend 2, {fromEmail: a@example.com, toEmail: b@example.com, subject: Booked}]}}
   - {name: a line break after a number that is converted, nodes: {T: *hook, Same: [if 2.2, {conditions: {options: {typeValidation: loose}, conditions: [{operator: {type: number, operation: equals}, leftValue: "={{ $json.body.a }}\n", rightValue: "={{ $json.body.b }}"}]}}], Mail: *fixed_mail}}
   - {name: a row of a data table with no column, fires: warning, says: writes no data, nodes: {T: *hook, Add: [dataTable, {dataTableId: jobs, columns: {mappingMode: defineBelow, value: {}}}]}}
+  - {name: an empty item to a route with no step, nodes: {T: *hook, Big: [if, {conditions: {number: [{value1: "={{ $json.body.total }}", operation: larger, value2: 100}]}}, {alwaysOutputData: true}], Mail: *fixed_mail}, wiring: "T > Big; Big:1 > Mail"}
+  - {name: fixed fields in a newer form, fires: warning, nodes: {T: *daily, Set: [set 3, {assignments: {assignments: [{name: name, type: string, value: Ann}]}}], Mail: *mail}}
+  - {name: five ways to know one record, nodes: {T: *hook, Change: [supabase, {operation: update, tableId: people, filters: {conditions: [{keyName: a, condition: eq, keyValue: "={{ $json.body.a }}"}, {keyName: b, condition: eq, keyValue: "={{ $json.body.b }}"}, {keyName: c, condition: eq, keyValue: "={{ $json.body.c }}"}, {keyName: d, condition: eq, keyValue: "={{ $json.body.d }}"}, {keyName: e, condition: eq, keyValue: "={{ $json.body.e }}"}]}, fieldsUi: {fieldValues: [{fieldId: seen, fieldValue: "1"}]}}]}}
 
 wrong-date:
   - {name: only on a past day, fires: note, says: fixed day, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $now.toFormat('dd/MM/yyyy') }}", rightValue: 03/05/2025, operator: *text_equals}]}}], Pay: *charge}}

@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from kit.formats.base import dig
+from kit.formats.base import dig, number, objects
 from kit.formats.cron import cron_rate
 from kit.formats.flaws import values
 from kit.formats.flaws.search import rare
@@ -41,6 +41,9 @@ def _misfire(expression: str) -> Mistake | None:
 def _in_schedule(node: Node, shown: Settings) -> Iterator[Flaw]:
     if node.kind == "cron" and not dig(shown, "triggerTimes", "item"):
         yield flaw_in("no_times", "", "triggerTimes")
+    hourly = (rule for rule in objects(dig(shown, "rule", "interval")) if rule.get("field") == "hours")
+    if node.kind == "scheduleTrigger" and any((number(rule.get("hoursInterval")) or 0) >= 24 for rule in hourly):
+        yield flaw_in("fires_once", "", "rule")
     for setting, expression in triggers.crons(node):
         if found := _misfire(expression):
             yield flaw_in(found, "its cron expression", setting)

@@ -14,6 +14,7 @@ from kit.syntax import templates
 
 BLANK: tuple[object, ...] = (None, "", [])
 MANY_ZEROS = 4  # columns; fewer may well be counters that are reset
+MANY_ALTERNATIVES = 5  # columns; so many are the ways to know one record, and no row would meet them all
 UPDATES = ("update", "appendOrUpdate", "upsert")
 
 
@@ -84,7 +85,10 @@ def _in_columns(node: Node, columns: Settings) -> Iterator[Flaw]:
 
 def _means_all_conditions(node: Node, operation: str) -> bool:
     known, tests = node_types(), objects(dig(node.given, "filters", "conditions"))
-    if len({str(test.get("keyName")) for test in tests}) < 2 or node.given.get("filterType") in ("none", "string"):
+    columns = len({str(test.get("keyName")) for test in tests})
+    if columns < 2 or node.given.get("filterType") in ("none", "string"):
+        return False
+    if columns >= MANY_ALTERNATIVES and all(test.get("condition", "eq") == "eq" for test in tests):
         return False
     if operation in known.any_filter_reads.get(node.kind, ()):
         return any(fixed(test.get("keyValue")) or test.get("keyName") == "id" for test in tests)
