@@ -105,6 +105,10 @@ fires_once:
     {step} has 24 hours or more between its runs. The platform compares only the hour of the day, so it fires once and
     never again, or refuses to be switched on.
   repair: "Count the interval of {step} in days."
+test_address:
+  rule: broken-setting
+  says: "{step} calls a test address in {setting}, which answers only while someone is listening in the editor."
+  repair: "Give {step} the production address of that trigger."
 each_second:
   rule: broken-setting
   says: "{step} fires every second of each minute that it names: the first of six fields in {setting} is the seconds."

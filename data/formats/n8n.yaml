@@ -134,6 +134,8 @@ misnamed:
   googleDrive: {parents: folderId}
   gmail: {additionalFields: filters}
   set: {assignments: fields}
+  openAi: {messages: responses}
+  respondToWebhook: {responseCode: options.responseCode}
 
 # Settings, by node, with all the choices that they offer. n8n takes any other value without a word.
 choices:
@@ -218,7 +220,12 @@ wrong_forms:
     - {name: text, given: '"parse_mode":"MarkdownV2"', pattern: '^(?:[^{`\\(]|\\.|\{\{[^{}]*+\}\})*?[.!]', mistake: bare_markdown}
   googleDrive: [{<<: *padded_id, name: fileId}, {<<: *padded_id, name: folderId}]
   googleCalendar: [{<<: *padded_id, name: eventId}]
-  toolHttpRequest: [{name: url, pattern: '\{\{[^}]*\$(?:parameter\.|fromAI\()', mistake: no_placeholder}]
+  mcpClientTool:
+    - &test_address {name: endpointUrl, pattern: '/(?:webhook|mcp)-test/', mistake: test_address}
+    - {<<: *test_address, name: sseEndpoint}
+  toolHttpRequest:
+    - {<<: *test_address, name: url}
+    - {name: url, pattern: '\{\{[^}]*\$(?:parameter\.|fromAI\()', mistake: no_placeholder}
   executeWorkflow: [{name: workflowId, pattern: '\$workflow\.id\s*[-+]\s*\d', mistake: counted_id}]
   code: [{name: jsCode, given: $workflow.staticData, pattern: '(?m)^[^/\n]*\$workflow\.staticData', mistake: no_static_data}]
   lmChatOpenAi: &embeds [{name: model, pattern: '^[^={]*embed', mistake: wrong_model}]
@@ -232,7 +239,9 @@ wrong_forms:
   dateTime:
     - {name: customFormat, pattern: '^yyyy-MM-dd[^aA{]*hh:[^aA{]*$|YY|MM[-/]DD|DD[-/]MM|y[-/]mm|mm[-/][dy]|HH:MM', mistake: date_format}
     - {name: toFormat, pattern: '[Hh]:MM|Y[-/]mm|mm[-/][DY]', mistake: date_format}  # version 1 has other letters
-  httpRequest: [{name: url, pattern: '=(?<=\w=)(?:\+[\d{]|\{\{ ?["'']\+\d{0,3}["''])', mistake: raw_plus}]
+  httpRequest:
+    - {<<: *test_address, name: url}
+    - {name: url, pattern: '=(?<=\w=)(?:\+[\d{]|\{\{ ?["'']\+\d{0,3}["''])', mistake: raw_plus}
 
 # Requests that a well-known API refuses or cuts short, by its maker's documentation. The address holds `at`, and `show` is as in
 # `also_required`. A node whose settings hold the text in `unless`, in any case, is spared.

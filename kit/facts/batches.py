@@ -15,10 +15,15 @@ from kit.model import DONE, Step, StepSet
 from kit.model.expr import Ref
 
 
+def _polls(analysis: Analysis) -> StepSet:
+    """The triggers that hand on all that they find at once."""
+    return analysis.triggers("poll") | analysis.triggers("event").where(analysis.items.brings_batch)
+
+
 @fact
 def after_lists(analysis: Analysis) -> StepSet:
     """The steps for which a count can be many."""
-    makers = analysis.items.lists | analysis.role("call") | analysis.triggers("call", "poll")
+    makers = analysis.items.lists | analysis.role("call") | analysis.triggers("call") | _polls(analysis)
     return makers and analysis.flow.none.union(analysis.flow.later(step.name) for step in makers) & analysis.enabled
 
 
@@ -36,7 +41,7 @@ def is_plainly_a_list(analysis: Analysis, source: Step) -> bool:
         lists = ((caller, caller.items.counts.given(step.name).of) for caller, step in analysis.all_calls)
         makers = ((caller, caller.workflow[name]) for caller, name in lists if name)
         return any(not maker.trigger and is_plainly_a_list(caller, maker) for caller, maker in makers)
-    is_fed = source in analysis.triggers("poll") or analysis.has(source, "feed")
+    is_fed = source in _polls(analysis) or analysis.has(source, "feed")
     return source.role not in ("action", "trigger") or is_fed or bool(source.items.many and source.call)
 
 
@@ -64,7 +69,7 @@ def _at_times_many(analysis: Analysis, step: Step) -> Count | None:
     of_round = maker in analysis.items.in_loop and any(read.scope == "all" and read.step for read in maker.items.reads)
     maps = maker.code and maker.code.program.count == "many" and not (step.items.once or of_round)
     feeds_write = analysis.flow.after[step.name] & analysis.having("write", "unknown")
-    return Count("many", maker.name) if feeds_write and (maps or maker in analysis.triggers("poll")) else None
+    return Count("many", maker.name) if feeds_write and (maps or maker in _polls(analysis)) else None
 
 
 def fed_one_by_one(analysis: Analysis, source: Step) -> StepSet:
@@ -96,7 +101,7 @@ def _runs_over(analysis: Analysis, name: str, source: str) -> bool:
     count, flow = analysis.items.counts.made(name), analysis.flow
     if count.size != "unknown" or name not in flow.after[source]:
         return count.of == source
-    step, is_polled = analysis.workflow[name], source in analysis.triggers("poll")
+    step, is_polled = analysis.workflow[name], source in _polls(analysis)
     follows = step in analysis.models or (is_polled and not collapses(step))
     return (is_polled and name == source) or (follows and analysis.items.together(name) and not step.items.once)
 

@@ -191,7 +191,9 @@ class Items:
 
     def brings_batch(self, step: Step) -> bool:
         """Whether a trigger can start one run with several items."""
-        return step.trigger is not None and step.trigger.kind in ("poll", "call") and self._engine.items != "run"
+        if step.trigger is None or self._engine.items == "run":
+            return False
+        return step.trigger.kind in ("poll", "call") or self._engine.habits.get(step.app) == "batches"
 
     @cached_property
     def _read_as_list(self) -> set[str]:

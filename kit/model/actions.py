@@ -38,6 +38,7 @@ class Join(Struct, frozen=True, kw_only=True):
     how: Literal["append", "position", "fields", "all", "choose", "other"] = "append"
     on: tuple[tuple[str, str], ...] = ()  # the fields that must be equal, in the first input and the second
     inputs: int = 2
+    most: int = 0  # how many inputs it reads, where an export can wire more; 0 for any number
     paired: bool = True  # items with a partner go on
     unpaired: tuple[int, ...] = ()  # the inputs whose items go on without a partner
     lone_passes: bool = False  # if one input is empty, the other goes on as it is

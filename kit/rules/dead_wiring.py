@@ -55,6 +55,14 @@ def _one_sided_hit(analysis: Analysis, step: Step) -> Hit | None:
     )
 
 
+def _unread_input_hit(analysis: Analysis, step: Step) -> Hit | None:
+    most, edges = step.join.most if step.join else 0, analysis.flow.forward(analysis.flow.into[step.name])
+    if not (unread := [edge.source for edge in edges if 0 < most <= edge.input]):
+        return None
+    text = f"{quoted(step.name)} has {most} inputs, and {names(unread, most=3)} is wired past them. Its items are lost."
+    return Hit(step.name, "warning", text, (unread[0], step.name), variant="unread")
+
+
 def _is_meant_for_work(route: Route) -> bool:
     """A route with only a number goes by the values that it asks for, unless that is just its number."""
     if route.when is None or not route.label.isdecimal():
@@ -104,6 +112,7 @@ def _decided_hit(analysis: Analysis, found: routes.Decided) -> Hit:
     needs=["merge", "branch", "filter"],
     repair="Have {step} hand on whichever input arrives, or wire both branches straight into the next step.",
     unfed="Connect the branch that should feed {step}, or take {step} out.",
+    unread="Raise the number of inputs of {step}.",
     route="Lead each route of {step} to its work. If one is meant to do nothing, end it in a step that says so.",
     ruleless="Give each rule of {step} the number of the output that it should take.",
     unoffered="Compare the values in the conditions of {step} with the choices of the form, letter by letter.",
@@ -114,10 +123,11 @@ def dead_branch(analysis: Analysis) -> Iterator[Hit]:
     """A part of the workflow can never run.
 
     A join that needs both inputs gets only one, since they are the two sides of a test on a single item, come from two
-    triggers, or one is not fed. Or a route for a named case is unwired; one with only a number or for a kind of media
-    is a note, and so are several, which are mostly still to be built. Or an earlier test of the same field has ruled a
-    route out, or lets a named value through that no route matches. Or a route asks for a choice that the form does not
-    offer, or no rule leads to it. A run that writes nothing and ends at a test is a note that rules out a plain go.
+    triggers, or one is not fed. Or a join has fewer inputs than are wired to it. Or a route for a named case is
+    unwired; one with only a number or for a kind of media is a note, and so are several, which are mostly still to be
+    built. Or an earlier test of the same field has ruled a route out, or lets a named value through that no route
+    matches. Or a route asks for a choice that the form does not offer, or no rule leads to it. A run that writes
+    nothing and ends at a test is a note that rules out a plain go.
     """
     if analysis.workflow.observed:
         return
@@ -125,6 +135,7 @@ def dead_branch(analysis: Analysis) -> Iterator[Hit]:
     for name, starved in analysis.items.counts.starved.items() if waiting else ():
         yield _starved_hit(analysis, analysis.workflow[name], starved)
     yield from filter(None, (_one_sided_hit(analysis, step) for step in analysis.role("merge")))
+    yield from filter(None, (_unread_input_hit(analysis, step) for step in analysis.role("merge")))
     yield from (_decided_hit(analysis, found) for found in routes.decided(analysis))
     for step, output in routes.ruleless(analysis):
         text = f"No rule of {quoted(step.name)} leads to its output {output}, so the steps there never run."

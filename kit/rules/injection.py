@@ -253,9 +253,8 @@ def unescaped_markdown(analysis: Analysis) -> Iterator[Hit]:
 def _is_conversation(analysis: Analysis, memory: Step, words: Words) -> bool:
     """Whether people write in or strangers are answered, as opposed to a system that posts documents."""
     how = words.step.trigger
-    if words.author == "stranger" and analysis.lineage.users_of(analysis.flow.host(memory.name)) & analysis.role(
-        "respond"
-    ):
+    replies = analysis.flow.later(analysis.flow.host(memory.name)) & analysis.role("respond")
+    if words.author == "stranger" and replies:
         return True
     return words.prose and (how is None or how.kind != "webhook" or suggests("chat_text", *words.path[-1:]))
 

@@ -138,7 +138,7 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
     - **Replies** that take a model's prose for JSON, and calls to a workflow's id with a number added.
     - **Requests** with JSON that does not parse, with a key over plain HTTP to a public host, to an API that is shut
       down, or that a well-known API refuses, such as JSON to Stripe, Notion with no version header, or a model's API
-      with no login.
+      with no login. A call to the test address of a webhook or a tool server.
     - **Triggers:** a reply setting that disagrees with the reply or chat steps, a reply that no webhook leads to, a
       page that no form leads to, and a schedule that fires never, only once or every second. Two webhooks at one
       address, and one that takes events only by GET though its body is read.

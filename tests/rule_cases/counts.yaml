@@ -35,6 +35,8 @@ dead-branch:
   - {name: a third input that nothing feeds, fires: error, says: all its inputs, nodes: {T: *hook, A: noOp, Join: [merge 3.2, {mode: combine, combineBy: combineByPosition, numberInputs: 3}], Mail: *mail}, wiring: "T > A > Join > Mail; T > Join:1"}
   - {name: every rule left on the first output, fires: warning, says: output 1, nodes: {T: *hook, By: [switch 1, {dataType: string, value1: "={{ $json.body.kind }}", rules: {rules: [{value2: a}, {value2: b}]}}], Pause: noOp, Tell: *slack}, wiring: "T > By > Tell; By:1 > Pause > Tell"}
   - {name: a run that ends at a test, fires: note, condition: true, nodes: {T: *daily, Get: *get, Big: *is_big}}
+  - {name: a third wire into two inputs, fires: warning, step: Join, nodes: {T: *daily, A: *get, B: *get, C: *get, Join: [merge 3.2, {}], Mail: *fixed_mail}, wiring: "T > A > Join > Mail; T > B > Join:1; T > C > Join:2"}
+  - {name: three wires into three inputs, nodes: {T: *daily, A: *get, B: *get, C: *get, Join: [merge 3.2, {numberInputs: 3}], Mail: *fixed_mail}, wiring: "T > A > Join > Mail; T > B > Join:1; T > C > Join:2"}
 miswired-loop:
   - {name: swapped, fires: error, says: never runs, nodes: {T: *daily, Rows: *rows, Loop: *loop, Mail: *mail, Tell: *slack}, wiring: "T > Rows > Loop > Mail > Loop; Loop:1 > Tell"}
   - {name: done leads back, fires: error, says: never ends, nodes: {T: *daily, Rows: *rows, Loop: *loop, Mail: *mail, Tell: *slack}, wiring: "T > Rows > Loop > Tell > Loop; Loop:1 > Mail > Loop"}
@@ -69,6 +71,7 @@ first-item-only:
   - {name: what the loop hands on, nodes: {T: *daily, Rows: *rows, Loop: *loop, Put: *put, Sum: [code 2, {jsCode: "return [{json: {count: $input.all().length}}]"}]}, wiring: "T > Rows > Loop:1 > Put > Loop; Loop > Sum"}
   - {name: the first of a known list, fires: warning, nodes: {T: *daily, Cards: [httpRequest 4.2, {url: "https://api.trello.com/1/boards/b1/cards"}], Map: [code 2, {jsCode: "return [{json: {id: $json.id}}]"}], Put: *put}}
   - {name: a known list cut down to one, nodes: {T: *daily, Cards: [httpRequest 4.2, {url: "https://api.trello.com/1/boards/b1/cards?limit=1"}], Map: [code 2, {jsCode: "return [{json: {id: $json.id}}]"}], Put: *put}}
+  - {name: the mails that arrive together, fires: warning, step: First, nodes: {T: emailReadImap 2, First: [code 2, {jsCode: "return [{json: {email: $input.first().json.from}}]"}], Mail: *mail}}
 mismatched-join:
   - {name: one side filtered, fires: warning, says: Keep, nodes: {T: *daily, Rows: *sheet_rows, Keep: *keep, Get: *get, Join: *by_position, Mail: *mail}, wiring: "T > Rows > Join > Mail; Rows > Keep > Get > Join:1"}
   - {name: two tables, fires: warning, nodes: {T: *daily, Rows: *rows, Other: *sheet_rows, Join: *by_position, Mail: *mail}, wiring: "T > Rows > Join > Mail; T > Other > Join:1"}

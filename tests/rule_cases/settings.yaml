@@ -178,6 +178,7 @@ broken-setting:
   - {name: every 24 hours, fires: warning, says: fires once, nodes: {T: [scheduleTrigger 1.2, {rule: {interval: [{field: hours, hoursInterval: 24}]}}], Get: *get}}
   - {name: every 23 hours, nodes: {T: [scheduleTrigger 1.2, {rule: {interval: [{field: hours, hoursInterval: 23}]}}], Get: *get}}
   - {name: a stand-in for a chat, nodes: {T: *daily, Send: [telegram 1.2, {chatId: your_chat_id, text: Hello}]}}
+  - {name: a test address, fires: warning, nodes: {T: *daily, Call: [httpRequest 4.2, {url: "https://flows.example.com/webhook-test/orders"}]}}
 
 garbled-value:
   - {name: the first item in a loop over all, fires: warning, says: always the first, nodes: {T: *daily, Do: [code 2, {jsCode: "let t = ''; for (const i of $input.all()) t += $json.name; return [{json: {t}}]"}], Keep: *insert}}
@@ -231,7 +232,7 @@ garbled-value:
   - {name: blocks that are switched off, nodes: {T: *daily, Tell: [slack 2.2, {<<: *slack_settings, messageType: text, blocksUi: '[{"type": "divider"}]'}]}}
   - {name: a space in a template's name, fires: warning, says: “template”, nodes: {T: *daily, Tell: [whatsApp 1, {phoneNumberId: "7", recipientPhoneNumber: "={{ $json.to }}", template: "welcome | en"}]}}
   - {name: a template and its language, nodes: {T: *daily, Tell: [whatsApp 1, {phoneNumberId: "7", recipientPhoneNumber: "={{ $json.to }}", template: "welcome|en"}]}}
-  - {name: a status outside the options, fires: note, says: “responseCode”, nodes: {T: *hook_by_step, Reply: [respondToWebhook 1.1, {responseCode: 403}]}}
+  - {name: a status outside the options, fires: warning, says: “responseCode”, nodes: {T: *hook_by_step, Reply: [respondToWebhook 1.1, {responseCode: 403}]}}
   - {name: a status in the options, nodes: {T: *hook_by_step, Reply: [respondToWebhook 1.1, {options: {responseCode: 403}}]}}
   - {name: inputs for a version that takes none, fires: note, says: does not read, nodes: {T: *daily, Run: [executeWorkflow 1, {workflowId: w1, workflowInputs: {value: {a: b}}}]}}
   - {name: an empty setting of another version, nodes: {T: *daily, Run: [executeWorkflow 1, {workflowId: w1, workflowInputs: {value: {}}}]}}
@@ -323,6 +324,7 @@ garbled-value:
   - {name: an empty item to a route with no step, nodes: {T: *hook, Big: [if, {conditions: {number: [{value1: "={{ $json.body.total }}", operation: larger, value2: 100}]}}, {alwaysOutputData: true}], Mail: *fixed_mail}, wiring: "T > Big; Big:1 > Mail"}
   - {name: fixed fields in a newer form, fires: warning, nodes: {T: *daily, Set: [set 3, {assignments: {assignments: [{name: name, type: string, value: Ann}]}}], Mail: *mail}}
   - {name: five ways to know one record, nodes: {T: *hook, Change: [supabase, {operation: update, tableId: people, filters: {conditions: [{keyName: a, condition: eq, keyValue: "={{ $json.body.a }}"}, {keyName: b, condition: eq, keyValue: "={{ $json.body.b }}"}, {keyName: c, condition: eq, keyValue: "={{ $json.body.c }}"}, {keyName: d, condition: eq, keyValue: "={{ $json.body.d }}"}, {keyName: e, condition: eq, keyValue: "={{ $json.body.e }}"}]}, fieldsUi: {fieldValues: [{fieldId: seen, fieldValue: "1"}]}}]}}
+  - {name: the usual status that is not read, at most: note, nodes: {T: *hook_by_step, Say: [respondToWebhook 1.1, {respondWith: text, responseBody: Sorry, responseCode: 200}], Mail: *fixed_mail}}
 
 wrong-date:
   - {name: only on a past day, fires: note, says: fixed day, nodes: {T: *daily, If: [if 2.2, {conditions: {conditions: [{leftValue: "={{ $now.toFormat('dd/MM/yyyy') }}", rightValue: 03/05/2025, operator: *text_equals}]}}], Pay: *charge}}

@@ -158,7 +158,7 @@ def _join(settings: Settings, version: float) -> Join:
         mode = settings.get("combineBy") or settings.get("combinationMode") or "combineByFields"
     match mode:
         case "append":
-            return Join(how="append")
+            return Join(how="append", most=int(number(settings.get("numberInputs"), 2) or 0) if version >= 3 else 0)
         case "combineAll" | "multiplex":
             return Join(how="all")
         case "combineByPosition" | "mergeByPosition" | "mergeByIndex":

@@ -18,6 +18,7 @@ from kit.knowledge.vocabulary import suggests
 from kit.model import Flaw
 from kit.model.expr import Ref, refs
 
+USUAL_DEFAULTS = ("GET", "200")
 OLD_SWITCH_OUTPUTS = 4
 NEW_TEST = re.compile(r'"(?:combinator|operator":\{(?:"name":"[^"]*+",)?"operation)":"(\w[^"]*+)')
 OLD_TEST = rare(r'"(?:combineOperation|operation)":"(\w[^"]*+)')
@@ -44,7 +45,7 @@ def _is_only_filter(node: Node, unread: Settings, read: Settings) -> bool:
 def _is_lost(node: Node, name: str, known: Entry) -> bool:
     """Whether an unread setting holds run data that no other has, or stands for one that is left on its default."""
     if meant := node_types().misnamed.get(node.kind, {}).get(name):
-        return meant not in node.given and str(node.given[name]).upper() != "GET"
+        return dig(node.given, *meant.split(".")) is None and str(node.given[name]).upper() not in USUAL_DEFAULTS
     unread, read = {name: node.given[name]}, {own: node.given[own] for own in known.names & node.given.keys()}
     return bool(_fields_read(unread) - _fields_read(read)) or _is_only_filter(node, unread, read)
 
