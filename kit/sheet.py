@@ -5,7 +5,7 @@ import io
 import json
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -118,9 +118,10 @@ def _answers(content: bytes) -> Iterator[_Row]:
         raise InputError(f"has no row with the headings {ANSWER!r} and {REFERENCE!r}. Fill in the kit's questions.csv.")
 
 
-def has_answers(content: bytes) -> bool:
+def has_answers(content: bytes, ownerless: Container[str]) -> bool:
+    """Whether someone has filled in an answer, or an owner for one of the references that go out with none."""
     try:
-        return any(row.answer for row in _answers(content))
+        return any(row.answer or (row.owner and row.ref in ownerless) for row in _answers(content))
     except InputError:
         return False
 

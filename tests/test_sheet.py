@@ -136,3 +136,12 @@ def test_the_command_saves_the_answers_and_a_new_review_keeps_a_filled_sheet(ses
     assert (code, out["taken"]) == (0, 1) and answers(Session([tmp_path])).owner == "Ann"
     estate_tables.save_csv(asked(session), file)
     assert next(tmp_path.glob("questions-filled-*")).read_bytes() == content
+
+
+def test_a_sheet_with_only_owners_filled_in_is_kept_and_an_untouched_one_is_not(session, tmp_path):
+    estate_tables.save_csv(asked(session), file := tmp_path / "questions.csv")
+    estate_tables.save_csv(asked(session), file)
+    assert not list(tmp_path.glob("questions-filled-*"))
+    file.write_bytes(content := as_csv([[row[0] or "Carla", *row[1:]] for row in filled(session)]))
+    estate_tables.save_csv(asked(session), file)
+    assert next(tmp_path.glob("questions-filled-*")).read_bytes() == content

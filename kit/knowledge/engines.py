@@ -66,7 +66,7 @@ class Engine(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     decision_path: tuple[str, ...] = ()  # where an approval's result says yes or no
     # What some steps do (by Step.app), beyond what their role says. unchanged: hands items on as they are. reorders:
     # sorts them. drops-repeats: keeps one of equal items. error-is-no: a branch that, when set to carry on, sends an
-    # item whose test fails down its second route.
+    # item whose test fails down its second route. batches: an event trigger that starts one run for all that has come.
     habits: dict[str, Literal["unchanged", "reorders", "drops-repeats", "error-is-no", "batches"]] = {}
 
     # Where a person's retry of a failed run, or of a parked item, begins.

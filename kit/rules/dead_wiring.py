@@ -59,7 +59,7 @@ def _unread_input_hit(analysis: Analysis, step: Step) -> Hit | None:
     most, edges = step.join.most if step.join else 0, analysis.flow.forward(analysis.flow.into[step.name])
     if not (unread := [edge.source for edge in edges if 0 < most <= edge.input]):
         return None
-    text = f"{quoted(step.name)} has {most} inputs, and {names(unread, most=3)} is wired past them. Its items are lost."
+    text = f"{quoted(step.name)} has {most} inputs. What is wired past them, from {names(unread, most=3)}, is lost."
     return Hit(step.name, "warning", text, (unread[0], step.name), variant="unread")
 
 

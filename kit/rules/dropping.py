@@ -117,9 +117,8 @@ def _out_of_step_hit(analysis: Analysis, found: list[pairings.OutOfStep]) -> Hit
     step, named = first.step, quoted(first.named)
     text = f"{quoted(step.name)} reads the item of {named} at its own item's position, but {quoted(first.test.name)} "
     text += "has left some out since. In a mixed batch it gets another item's values."
-    is_list = analysis.effects[first.source.name].family == "database" or batches.is_plainly_a_list(
-        analysis, first.source
-    )
+    is_table = analysis.effects[first.source.name].family == "database"
+    is_list = is_table or batches.is_plainly_a_list(analysis, first.source)
     severity = _severity(analysis, step) if is_list else "note"
     path, also = analysis.flow.path(first.named, step.name), [each.step.name for each in found]
     return Hit(step.name, severity, text, path, "medium", also, "by_place", {"source": named})
@@ -154,9 +153,8 @@ def mismatched_join(analysis: Analysis) -> Iterator[Hit]:
     for step in analysis.role("merge"):
         if found := pairings.mismatch(analysis, step):
             words = {"step": quoted(step.name), "source": quoted(found.source), "other": quoted(found.other)}
-            sure = found.how in ("sifted", "clash") or batches.is_plainly_a_list(
-                analysis, analysis.workflow[found.source]
-            )
+            source = analysis.workflow[found.source]
+            sure = found.how in ("sifted", "clash") or batches.is_plainly_a_list(analysis, source)
             sure = sure and not pairings.is_left_for_next_run(analysis, found)
             yield Hit(
                 step.name,

@@ -135,9 +135,7 @@ def list_per_item(analysis: Analysis) -> Iterator[Hit]:
     of each list, every pair may be meant, and it is a note that rules out a plain go.
     """
     flow, found = analysis.flow, list(batches.lists_read_per_item(analysis))
-    multiplied = flow.set_of(step.name for step, _ in found).where(
-        lambda step: batches.is_plainly_a_list(analysis, step)
-    )
+    multiplied = flow.set_of(step.name for step, _ in found if batches.is_plainly_a_list(analysis, step))
     twice_over = flow.set_of(step.name for step, source in found if source in multiplied).first
     for step, source in found:
         text = (

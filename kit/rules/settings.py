@@ -103,9 +103,8 @@ def _breaks(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
     """A stand-in for an address has its own rule. A last step need return nothing."""
     if flaw.variant == "no_result":
         return bool(analysis.flow.out[step.name])
-    return flaw.variant not in ("no_address", "no_url", "no_chat") or all(
-        f.rule != "placeholder-left-in" for f in step.flaws
-    )
+    is_about_address = flaw.variant in ("no_address", "no_url", "no_chat")
+    return not is_about_address or all(other.rule != "placeholder-left-in" for other in step.flaws)
 
 
 @rule(

@@ -254,8 +254,10 @@ def as_csv(table: DataFrame) -> str:
 def save_csv(table: DataFrame, path: str | Path) -> None:
     """A sheet that someone has filled in is set aside, not written over."""
     path = Path(path)
-    if "answer" in table.columns and path.is_file() and has_answers(content := path.read_bytes()):
-        write_atomically(path.with_stem(f"{path.stem}-filled-{hashlib.sha256(content).hexdigest()[:6]}"), content)
+    if "answer" in table.columns and path.is_file():
+        content, ownerless = path.read_bytes(), set(table.ref[table.owner == ""])
+        if has_answers(content, ownerless):
+            write_atomically(path.with_stem(f"{path.stem}-filled-{hashlib.sha256(content).hexdigest()[:6]}"), content)
     write_atomically(path, as_csv(table))
 
 
