@@ -11,7 +11,7 @@ def test_every_kind_of_mistake_is_worded_for_a_rule():
     assert set(kinds()) == set(get_args(Mistake))
     for name, kind in kinds().items():
         assert rules()[kind.rule].repairs[name]
-        assert "{step}" in kind.says or kind.rule == "secret-in-export"
+        assert "{step}" in kind.says or name in ("decrypted", "public_key")
 
 
 def test_no_table_repeats_a_key():

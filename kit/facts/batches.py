@@ -15,6 +15,7 @@ from kit.model import DONE, Step, StepSet
 from kit.model.expr import Ref
 
 
+@fact
 def _polls(analysis: Analysis) -> StepSet:
     """The triggers that hand on all that they find at once."""
     return analysis.triggers("poll") | analysis.triggers("event").where(analysis.items.brings_batch)
@@ -157,10 +158,9 @@ def _only_gates(analysis: Analysis, step: Step) -> bool:
 
 def is_sorted_by_kind(analysis: Analysis, source: Step, step: Step) -> bool:
     """Whether a program's own list is dealt out by named kinds before a step, and so may have one item for each."""
-    flow = analysis.flow
-    tests = flow.between(source.name, step.name) & flow.dominators[step.name] & analysis.role("branch")
+    tests = analysis.flow.deciding(source.name, step.name) & analysis.role("branch")
     dealing = tests.where(lambda test: sum(bool(fixed_texts(route.when)) for route in test.routes) > 1)
-    return source.code is not None and any(step in flow.controls.get(test.name, flow.none) for test in dealing)
+    return source.code is not None and bool(dealing)
 
 
 def first_only(analysis: Analysis) -> Iterator[tuple[Step, Count]]:

@@ -167,6 +167,18 @@ def open_doors(analysis: Analysis, *kinds: TriggerKind) -> dict[str, StepSet]:
     return {name: reach for name, reach in doors.items() if reach & costly}
 
 
+def misusing_public_key(analysis: Analysis) -> StepSet:
+    """The requests that change rows or read people's with only a public key. Adding a row may well be open to all."""
+
+    def is_private(step: Step) -> bool:
+        effect = analysis.effects[step.name]
+        reads_people = effect.effect == "read" and step.call and suggests("people", step.call.path.partition("?")[0])
+        return effect.kind in ("update", "delete") or bool(reads_people)
+
+    keyless = (step for step, flaw in analysis.flaws("secret-in-export") if flaw.variant == "public_key")
+    return analysis.enabled.of(keyless).where(is_private)
+
+
 def _holds_people(analysis: Analysis, lookup: Step, reply: Step) -> bool:
     """Whether a look-up's rows are people's, by their table, their columns or the fields that a reply is made from."""
     flow, lineage, effect = analysis.flow, analysis.lineage, analysis.effects[lookup.name]

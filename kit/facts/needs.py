@@ -10,6 +10,7 @@ from kit.model import Program, Step
 from kit.model.expr import Expr, Ref, refs
 
 FORGIVING = ("or", "coalesce", "exists", "empty", "not", "if", "and")  # their author reckons with a missing value
+OF_A_LIST = ("0", "length")  # what is read from a value that is taken for a list
 
 
 def wanted_parts(value: Expr) -> Iterator[Expr]:
@@ -52,7 +53,7 @@ def _is_type_checked(program: Program, read: Ref) -> bool:
     checked = {
         each.path for value in chain(calls_for(program, "type_check"), program.type_tests) for each in refs(value)
     }
-    return bool({read.path[:1], read.path} & checked) or (() in checked and read.path[0] in ("0", "length"))
+    return bool({read.path[:1], read.path} & checked) or (() in checked and read.path[0] in OF_A_LIST)
 
 
 def _only_logged(program: Program, read: Ref) -> bool:
@@ -87,7 +88,7 @@ def takes_only_list(program: Program, read: Ref) -> bool:
     whole = replace(read, path=())
     asks = any(refs(call) == [whole] for call in calls_for(program, "type_check"))
     fields = {each.path[0] for each in program.reads if each.step == read.step and each.path}
-    has_other_use = program.keeps_fields is True or _may_be_unwrapped(program, read) or fields - {"0", "length"}
+    has_other_use = program.keeps_fields is True or _may_be_unwrapped(program, read) or fields - set(OF_A_LIST)
     return asks and read.scope != "all" and not has_other_use
 
 

@@ -104,9 +104,8 @@ def _sifted_since(analysis: Analysis, step: Step, read: Ref, source: str) -> Ste
         return None
     if not any(maker in of_list for maker, _ in lineage.roots(step.name, Expr("ref", value=read))):
         return None
-    tests = flow.between(name, step.name) & flow.dominators[step.name] & analysis.role("branch", "filter")
-    deciding = tests.where(lambda test: step in flow.controls.get(test.name, flow.none))
-    return deciding.where(lambda test: lineage.follows_item(test, of_list)).first
+    tests = flow.deciding(name, step.name) & analysis.role("branch", "filter")
+    return tests.where(lambda test: lineage.follows_item(test, of_list)).first
 
 
 class OutOfStep(Struct, frozen=True):

@@ -6,14 +6,13 @@ from collections.abc import Container
 from kit.facts import harm
 from kit.facts.analysis import Analysis
 from kit.facts.lineage import fields_set, hands_on, reads_of
-from kit.facts.needs import computed_by, is_counted_on, needed, takes_only_list, tested_for, unaided_reads
+from kit.facts.needs import OF_A_LIST, computed_by, is_counted_on, needed, takes_only_list, tested_for, unaided_reads
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step
 from kit.model.expr import Ref
 from kit.model.shape import ANYTHING
 
-OF_A_LIST = ("0", "length")
 OWN_NAME = re.compile(r"^[A-Z]|[a-z](?:[A-Z]|_[a-z]| \w)")  # a heading or several words, which no reply has by chance
 
 

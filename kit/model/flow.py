@@ -324,6 +324,11 @@ class Flow:
                 controls[step.name] = reduce(or_, ways) - reduce(and_, ways) if len(ways) > 1 else ways[0]
         return controls
 
+    def deciding(self, start: str, end: str) -> StepSet:
+        """The tests on every way between two steps on which it depends whether the second runs."""
+        passed = self.between(start, end) & self.dominators[end]
+        return passed.where(lambda test: end in self.controls.get(test.name, self.none))
+
     def around(self, back: Edge) -> StepSet:
         """The steps on the way round the cycle that an edge closes."""
         return self.after[back.target] & (self.upstream[back.source] | self.unit[back.source])

@@ -116,7 +116,7 @@ def release_starved(run: RunState) -> bool:
         return False
     entry = run.waiting[name][0]
     inputs = _release(run, name, entry)
-    looped = entry[0] is None and any(name in around for around in run.flow.cycles.values())
+    looped = entry[0] is None and name in run.flow.circling
     if any(inputs) and (habit == "runs" or inputs[0] or looped):
         run.queue(run.analysis.workflow[name], inputs)
     return True

@@ -2,96 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 from kit.base.words import duration, quoted, series
-from kit.facts import harm
+from kit.facts import approvals, harm
 from kit.facts.analysis import Analysis
+from kit.facts.approvals import asks_for_decision
 from kit.facts.calls import unattended
 from kit.facts.exposure import approved
 from kit.model import Severity, Step, StepSet
-from kit.model.evaluate import output_taken
-from kit.model.expr import Ref
-from kit.model.values import UNSURE, Fields, at
 from kit.rules.base import Hit, rule
 from kit.rules.wording import does
 
-Answer = bool | None  # yes, no, or the time ran out
 SHORT_WAIT_SECONDS = 60  # every platform allows this
-
-
-def _asks_for_decision(analysis: Analysis, read: Ref) -> bool:
-    """Whether a read is of the field that holds an approval's yes or no, wherever that was copied to."""
-    return bool(read.path) and read.path[-1:] == analysis.engine.decision_path[-1:]
-
-
-def _way_after(analysis: Analysis, approval: Step, answer: Answer, test: Step) -> int | None:
-    """The output that a test takes after an answer, if the answer settles that."""
-    result = Fields({".".join(analysis.engine.decision_path): answer}, UNSURE)
-
-    def value(read: Ref) -> Any:
-        if approval not in analysis.lineage.behind_read(test.name, read):
-            return UNSURE
-        return answer if answer is None or _asks_for_decision(analysis, read) else at(result, read.path)
-
-    return output_taken(test, value) if test.routes else None
-
-
-def _reached(analysis: Analysis, approval: Step, answer: Answer) -> tuple[StepSet, StepSet]:
-    """What surely runs after an answer, up to the next approval, and what may."""
-    flow = analysis.flow
-    sure = maybe = flow.none
-    pending = flow.forward(flow.outputs(approval.name))
-    while pending:
-        step = flow.workflow[pending.pop().target]
-        if step in sure:
-            continue
-        sure |= flow.unit[step.name]
-        may_decide = (step.routes or step.role == "code" or step.model) and not step.disabled
-        decides = may_decide and approval in analysis.lineage.uses(step.name)
-        output = _way_after(analysis, approval, answer, step) if decides else None
-        if decides and output is None:
-            maybe |= flow.later(step.name)
-        elif step.role != "approval":
-            pending += flow.forward(flow.outputs(step.name, output))
-    return sure, sure | maybe
-
-
-def _deciding(analysis: Analysis) -> StepSet:
-    """The approvals on the main path that ask for a yes or a no."""
-    asking = analysis.role("approval") - analysis.flow.helping
-    return asking.where(lambda step: step.wait and step.wait.asks == "decision")
-
-
-def _other_answers(approval: Step) -> Iterator[tuple[str, Answer]]:
-    if approval.wait and approval.wait.can_decline:
-        yield "a refusal", False
-    if approval.wait and approval.wait.limited:
-        yield "no answer", None
-
-
-def _needing_consent(analysis: Analysis, approval: Step) -> StepSet:
-    """The writes that an approval may be about. To delete a message in the chat where it asked only tidies up."""
-
-    def tidies_up(write: Step) -> bool:
-        effect = analysis.effects[write.name]
-        return (write.app, effect.kind, effect.thing) == (approval.app, "delete", "message") and effect.family != "mail"
-
-    return analysis.writes - analysis.role("approval") - analysis.writes.where(tidies_up)
-
-
-def _holds_up(analysis: Analysis, approval: Step) -> bool:
-    """Whether somebody is owed what waits for an answer. Nobody is owed a post, a notice or a row."""
-    owed = analysis.flow.later(approval.name) & harm.business(analysis) & harm.felt_twice(analysis)
-    return any(analysis.effects[step.name].family != "social" for step in owed)
-
-
-def _has_no_caller(analysis: Analysis, step: Step) -> bool:
-    """Whether a wait is for a call, and no step that may have run before it knows the run's id or its address."""
-    if not (step.wait and step.wait.asks == "callback" and analysis.engine.resume_marks):
-        return False
-    others = analysis.enabled - analysis.flow.later(step.name) | analysis.flow.upstream[step.name]
-    return not any(mark.encode() in each.settings for each in others for mark in analysis.engine.resume_marks)
 
 
 @rule(
@@ -110,7 +32,7 @@ def no_deadline(analysis: Analysis) -> Iterator[Hit]:
     address no step hands out is a warning.
     """
     endless = analysis.role("approval").where(lambda step: step.wait and not step.wait.limited)
-    for wait in (uncalled := endless.where(lambda step: _has_no_caller(analysis, step))):
+    for wait in (uncalled := endless.where(lambda step: approvals.has_no_caller(analysis, step))):
         text = f"{quoted(wait.name)} waits for a call to an address of this run's own, and no earlier step passes that "
         yield Hit(wait.name, "warning", text + "on. The run waits for ever.", variant="uncalled")
     endless -= uncalled
@@ -118,7 +40,8 @@ def no_deadline(analysis: Analysis) -> Iterator[Hit]:
         what = "the call that it waits for never comes" if step.wait.asks == "callback" else "nobody answers"
         text = f"{quoted(step.name)} has no time limit. If {what}, the run waits for ever and nobody is told."
         owes_nothing = all(harm.asks_sender(analysis, each) for each in endless)
-        is_pressing = analysis.workflow.declared or analysis.strict or any(_holds_up(analysis, s) for s in endless)
+        is_strict = analysis.workflow.declared or analysis.strict
+        is_pressing = is_strict or any(approvals.holds_up(analysis, each) for each in endless)
         severity: Severity = "warning" if is_pressing and not owes_nothing else "note"
         unsure = severity == "note" and not owes_nothing and step in unattended(analysis)
         yield Hit(step.name, severity, text, also=endless.names, open_question=unsure)
@@ -136,10 +59,11 @@ def passes_through(analysis: Analysis) -> Iterator[Hit]:
     An approval step hands the item on whatever the answer, and also when its time runs out. With no test after it, or
     with a test for "not refused", the action goes ahead unapproved.
     """
-    for step in _deciding(analysis):
-        allowed = _reached(analysis, step, True)[0] & _needing_consent(analysis, step)
-        passing = [label for label, answer in _other_answers(step) if allowed <= _reached(analysis, step, answer)[0]]
-        blind = allowed.where(lambda write: not any(_asks_for_decision(analysis, read) for read in write.items.reads))
+    for step in approvals.deciding(analysis):
+        allowed = approvals.reached(analysis, step, True)[0] & approvals.needing_consent(analysis, step)
+        others = approvals.other_answers(step)
+        passing = [label for label, answer in others if allowed <= approvals.reached(analysis, step, answer)[0]]
+        blind = allowed.where(lambda write: not any(asks_for_decision(analysis, read) for read in write.items.reads))
         if passing and (write := harm.worst(analysis, blind)):
             text = f"After {series(passing, 'or')} at {quoted(step.name)}, {does(analysis, write)} all the same."
             severity: Severity = "error" if write in harm.weighty(analysis) else "warning"
@@ -159,8 +83,8 @@ def no_escalation(analysis: Analysis) -> Iterator[Hit]:
     The approval has a time limit, but when it runs out no step tells anyone, asks again or fails the run.
     """
     noticed = analysis.writes | analysis.role("stop", "approval", "call")
-    for step in _deciding(analysis):
-        if step.wait and step.wait.limited and not _reached(analysis, step, None)[1] & noticed:
+    for step in approvals.deciding(analysis):
+        if step.wait and step.wait.limited and not approvals.reached(analysis, step, None)[1] & noticed:
             after = f" for {duration(step.wait.seconds)}" if step.wait.seconds else ""
             text = f"If {quoted(step.name)} gets no answer{after}, the request is dropped and nobody is told."
             yield Hit(step.name, "warning", text)

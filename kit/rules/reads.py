@@ -8,7 +8,8 @@ from kit.facts import agents, blanks, harm, shapes, uses
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended
 from kit.facts.lacks import Lack, goes_astray, is_one_slot, lacks
-from kit.facts.replies import OF_A_LIST, gives_rows, is_coined_before
+from kit.facts.needs import OF_A_LIST
+from kit.facts.replies import gives_rows, is_coined_before
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step
 from kit.model.expr import Ref, refs

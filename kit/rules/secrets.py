@@ -5,22 +5,13 @@ from collections.abc import Iterator
 
 from kit.base.words import names, quoted, series
 from kit.facts.analysis import Analysis
-from kit.knowledge.vocabulary import suggests
-from kit.model import Step
+from kit.facts.exposure import misusing_public_key
 from kit.rules.base import Hit, rule
 from kit.rules.wording import which
 
 
 def _open_table(analysis: Analysis) -> Iterator[Hit]:
-    """To add a row, or to read a catalogue, may well be open to all."""
-
-    def is_private(step: Step) -> bool:
-        effect = analysis.effects[step.name]
-        reads_people = effect.effect == "read" and step.call and suggests("people", step.call.path.partition("?")[0])
-        return effect.kind in ("update", "delete") or bool(reads_people)
-
-    keyless = (step for step, flaw in analysis.flaws("secret-in-export") if flaw.variant == "public_key")
-    if step := (steps := analysis.enabled.of(keyless).where(is_private)).first:
+    if step := (steps := misusing_public_key(analysis)).first:
         text = f"{which(analysis, step)} signs in with only the database's public key, which is in this export and is "
         text += "made to be shown. If the step works, anyone with that key can do the same to every row."
         yield Hit(step.name, "warning", text, also=steps.names, variant="public_key", anywhere=True)
