@@ -1,9 +1,10 @@
 """A query's effect, from its parsed statements."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 from sqlglot import exp
@@ -158,65 +159,68 @@ def _sums_up(select: exp.Select) -> bool:
     return any(total.find_ancestor(exp.Window, exp.Select) is select for total in totals)
 
 
-def _may_drop_rows(select: exp.Select) -> bool:
-    """Whether it has a WHERE, or a join that needs a match."""
-    return bool(select.args.get("where")) or any(join.side != "LEFT" for join in select.args.get("joins") or ())
+class Rows(NamedTuple):
+    """What a query gives, whatever its tables hold."""
+
+    at_least_one: bool = False
+    at_most_one: bool = False
 
 
-def _keeps_a_row(select: exp.Select) -> bool:
-    """Whether it starts from a constant row, and only joins to that what may be there."""
-    start = (select.args.get("from_") or select).this
-    if isinstance(start, exp.Table):
-        start = next((cte for cte in select.ctes if cte.alias == start.name), start)
-    constant = isinstance(start, exp.Subquery | exp.CTE) and not start.find(exp.Table, exp.Where)
-    return constant and not _may_drop_rows(select)
+def _rows_of_select(select: exp.Select, named: Mapping[str, Rows]) -> Rows:
+    if select.args.get("group"):
+        return Rows()
+    if _sums_up(select):
+        return Rows(at_least_one=not select.args.get("having"), at_most_one=True)
+    source = select.args.get("from_")
+    first = _rows(source.this, named) if source else Rows(at_least_one=True, at_most_one=True)
+    joined = [(join, _rows(join.this, named)) for join in select.args.get("joins") or ()]
+
+    def keeps_rows(join: exp.Join, rows: Rows) -> bool:
+        return join.side == "LEFT" or (rows.at_least_one and not (join.args.get("on") or join.args.get("using")))
+
+    is_filtered = select.args.get("where") or select.args.get("having")
+    return Rows(
+        at_least_one=first.at_least_one and not is_filtered and all(keeps_rows(*each) for each in joined),
+        at_most_one=first.at_most_one and all(rows.at_most_one for _, rows in joined),
+    )
 
 
-def _always_gives_row(query: exp.Expr, named: dict[str, exp.Expr]) -> bool:
-    """Whether it sums up, has no table, or only takes over the rows of such a query. `named` has its WITH queries."""
-    while isinstance(query, exp.Union):
-        if _always_gives_row(query.right, named):
-            return True
-        query = query.left
-    if not isinstance(query, exp.Select) or query.args.get("group") or query.args.get("having"):
-        return False
-    if _sums_up(query):
-        return True
-    if _may_drop_rows(query):
-        return False
-    if not (source := query.args.get("from_")):
-        return True
-    others = {name: each for name, each in named.items() if name != source.this.name}
-    return source.this.name in named and _always_gives_row(named[source.this.name], others)
+def _rows(query: exp.Expr, named: Mapping[str, Rows]) -> Rows:
+    """Of a query, or of what one selects from. `named` has those of the WITH queries before it."""
+    if isinstance(query, exp.Subquery | exp.Lateral):
+        return _rows(query.this, named)
+    if isinstance(query, exp.Table):
+        return named.get(query.name, Rows())
+    if isinstance(query, exp.Values):
+        return Rows(at_least_one=True, at_most_one=len(query.expressions) == 1)
+    if not isinstance(query, exp.Query):
+        return Rows()
+    if query.ctes:
+        named = dict(named)
+        for cte in query.ctes:
+            named[cte.alias] = _rows(cte.this, named)
+    if isinstance(query, exp.Union):
+        parts = [part for part in query.flatten() if part.arg_key in ("this", "expression")]
+        has_fallback = any(isinstance(part, exp.Select) and not part.args.get("from_") for part in parts)
+        rows = Rows(at_least_one=has_fallback or any(_rows(part, named).at_least_one for part in parts))
+    else:
+        rows = _rows_of_select(query, named) if isinstance(query, exp.Select) else Rows()
+    limit = query.args.get("limit")
+    size = limit and (limit.args.get("expression") or limit.args.get("count"))
+    return rows._replace(at_most_one=True) if size and size.name == "1" else rows
 
 
-def _joins_only_totals(select: exp.Select) -> bool:
-    """Whether all its sources are named queries that each sum up to one row."""
-    queries = ((cte.alias, cte.this) for cte in select.ctes if isinstance(cte.this, exp.Select))
-    totals = {name for name, query in queries if _sums_up(query) and not query.args.get("group")}
-    sources = [select.args["from_"], *(select.args.get("joins") or ())]
-    return all(isinstance(source.this, exp.Table) and source.this.name in totals for source in sources)
+def _calls_function(query: exp.Query) -> bool:
+    """Whether it has no table, and selects a function that is not built in."""
+    own = (column.unalias() for column in query.expressions if not query.args.get("from_"))
+    return any(isinstance(column, exp.Anonymous) and not _is_volatile(column) for column in own)
 
 
 def _read(query: exp.Query) -> Effect:
-    limit = query.args.get("limit")
-    size = limit and (limit.args.get("expression") or limit.args.get("count"))
-    listing = _effect("list row", query, many=not (size and size.name == "1"))
-    if _always_gives_row(query, {cte.alias: cte.this for cte in query.ctes}):
-        listing = replace(listing, may_be_empty=False)
-    if not isinstance(query, exp.Select):
-        has_fallback_row = isinstance(query, exp.Union) and not query.right.args.get("from_")
-        return replace(listing, may_be_empty=False) if has_fallback_row else listing
-    tableless, sums = not query.args.get("from_"), _sums_up(query)
-    own = (column.unalias() for column in query.expressions)
-    if tableless and any(isinstance(column, exp.Anonymous) and not _is_volatile(column) for column in own):
+    if _calls_function(query):
         return _effect("program", reason="calls a database function")
-    if tableless or (sums and not query.args.get("group")):
-        filtered = query.args.get("having") or (query.args.get("where") and not sums)
-        return replace(listing, many=False, may_be_empty=bool(filtered))
-    if _joins_only_totals(query):
-        return replace(listing, many=False)
-    return replace(listing, may_be_empty=False) if _keeps_a_row(query) else listing
+    rows = _rows(query, {})
+    return _effect("list row", query, many=not rows.at_most_one, may_be_empty=not rows.at_least_one)
 
 
 def _statement(statement: exp.Expr) -> Effect:
