@@ -79,7 +79,7 @@ def test_renumbering_changes_no_name_or_digest():
         ('{{=gives["1"]["customer"]["email"]}}', Ref(("customer", "email"), "Hook")),
         ("{{=gives['1']['id']}}", Ref(("id",), "Hook")),
         ("{{1__lines[]sku}}", Ref(("lines", "sku"), "Hook")),
-        ('{{=gives["355282441"]["id"]}}', Ref(("id",))),
+        ('{{=gives["355282441"]["id"]}}', Ref(("id",), unplaced=True)),
     ],
 )
 def test_references(text, wanted):

@@ -151,7 +151,7 @@ def _lacks_in(analysis: Analysis, found: Shapes, step: Step, start: str | None) 
 
 def _none_in(item: ItemShape, reads: Iterable[Ref]) -> bool:
     """Whether some reads look into the incoming item, and it has none of their fields."""
-    names = {read.path[0] for read in reads if read.step is None and read.path and not read.binary}
+    names = {read.path[0] for read in reads if read.is_of_incoming_field}
     return bool(names) and "error" not in names and not any(map(item.at, names))
 
 
@@ -262,6 +262,4 @@ def lacks(analysis: Analysis) -> list[Lack]:
             own = list(_lacks_on_a_way(analysis, step))
         found += own
     found += (lack for step in analysis.role("merge") for lack in _unmatched(analysis, step))
-    if analysis.engine.reads_own_way:  # every read names its step, so one with none is of a step that is not known
-        found = [lack for lack in found if lack.read.step]
     return found + list(_in_wrong_form(analysis))

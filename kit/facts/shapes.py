@@ -38,7 +38,7 @@ class Shapes:
     def read(self, name: str, read: Ref) -> ItemShape:
         """The item that one of a step's reads looks into."""
         if read.step is None:
-            return self._given.get(name) or self.given(name)
+            return ANYTHING if read.unplaced else self._given.get(name) or self.given(name)
         if (item := self.leaving.get(read.step, ANYTHING)) is ANYTHING:
             return item
         step = self._analysis.workflow[read.step]

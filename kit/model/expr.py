@@ -22,11 +22,16 @@ class Ref(Struct, frozen=True, gc=False):
     binary: bool = False  # `path` is among the item's files, and not its fields
     guarded: bool = False  # its failure is caught, or it follows a test of whether a step has run
     by_place: bool = False  # it takes the step's item at the current one's position, and follows no link
+    unplaced: bool = False  # its step is not in the export, and the incoming item only stands in for that one's
 
     @property
     def paired(self) -> bool:
         """Whether it needs the item of a named step from which the current item descends."""
         return self.step is not None and self.scope == "item"
+
+    @property
+    def is_of_incoming_field(self) -> bool:
+        return self.step is None and bool(self.path) and not (self.binary or self.unplaced)
 
 
 @final
@@ -83,6 +88,11 @@ def lit(value: Any) -> Expr:
 
 def ref(*path: str, step: str | None = None, scope: str = "item") -> Expr:
     return Expr("ref", value=Ref(path, step, scope))
+
+
+def unplaced(*path: str) -> Expr:
+    """A field of some earlier step that cannot be told."""
+    return Expr("opaque", (Expr("ref", value=Ref(path, unplaced=True)),))
 
 
 def walk(expr: Expr) -> Iterator[Expr]:

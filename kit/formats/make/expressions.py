@@ -9,7 +9,7 @@ from kit.formats.conditions import any_of, folded, negated, numeric
 from kit.formats.forms import flag
 from kit.formats.templates import Templates
 from kit.model.evaluate import ORDERS
-from kit.model.expr import UNKNOWN, Expr, lit, ref
+from kit.model.expr import UNKNOWN, Expr, lit, ref, unplaced
 
 FIELD = r"(?:`[^`]{0,300}`|[^\W\d][\w$]*)"
 PART = re.compile(rf"{FIELD}|(?<=\[)\d+")
@@ -55,7 +55,7 @@ class Formulas(Templates):
         step = self._names.get(source, f"module {source}" if self._is_whole and term["source"] else None)
         if source in self._programs:  # what one returns is under `result`, beside its logs
             return ref(*path[1:], step=step) if path[:1] == ["result"] else Expr("opaque", (ref(step=step),))
-        return ref(*path, step=step) if step else Expr("opaque", (ref(*path),))
+        return ref(*path, step=step) if step else unplaced(*path)
 
     def _formula(self, source: str) -> Expr:
         if alone := TERM.fullmatch(source):

@@ -7,7 +7,7 @@ from typing import Any
 from kit.formats.base import canonical, objects
 from kit.formats.conditions import any_of, folded, negated, numeric
 from kit.formats.templates import Templates
-from kit.model.expr import UNKNOWN, Expr, ref
+from kit.model.expr import UNKNOWN, Expr, ref, unplaced
 
 PLAIN = re.compile(r"(\d+)(?:__(.*))?", re.S)
 GIVES = re.compile(r"""gives\[['"](\d+)['"]\]((?:\[[^\[\]]*\])*)""")
@@ -30,10 +30,12 @@ class References(Templates):
     def _read(self, source: str, path: list[str]) -> Expr:
         """An export of chosen Zaps renumbers its steps but not every reference, so the step may be unknown."""
         step = self._names.get(source, f"step {source}" if self._real_ids else None)
-        if step and path == [FOUND]:
+        if step is None:
+            return unplaced(*filter(None, path))
+        if path == [FOUND]:
             return negated(Expr("empty", (ref(step=step),)))
         read = ref(*filter(None, path), step=step)
-        return read if step and all(path) else Expr("opaque", (read,))  # an empty part takes a whole list
+        return read if all(path) else Expr("opaque", (read,))  # an empty part takes a whole list
 
     def _reference(self, source: str) -> Expr:
         if plain := PLAIN.fullmatch(source):
