@@ -285,6 +285,11 @@ uncalled:
   rule: garbled-value
   says: "{step} names a method in {setting} and does not call it. The step fails, or sends the method's source as text."
   repair: "Put “()” after the method's name in {step}."
+value_called:
+  rule: garbled-value
+  says: "{step} calls the time or the item as a function in {setting}. That throws, and the whole expression is blank."
+  repair: "In {step}, take out the “()” after $now, $today or $json."
+  silent: true
 other_case:
   rule: garbled-value
   says: "{step} has {setting} that puts the value in lower case, and compares it with a text that has capitals. They never match."

@@ -30,6 +30,7 @@ recent: when(?::|%3A) since after\b start_?time ^top$ [?&]t=
 
 # Look-ups
 size: length$ ^count$ found$ exists$ empty$
+history: histor messages mensage mensaje chat memor convers
 envelope: ^total(?:_?count|_?size)?$ ^results$ ^records$ ^hits$
 unique_key: ^_?id$ ^uuid$ ^e?mail$ phone ^username$
 lookup_key: (?:^|_)(?:id|uuid|key|name|nome|nombre|slug|chave)(?:_|$) ^e?mail$
@@ -51,6 +52,7 @@ event_kind: (?:^|\.)event(?:[._]?(?:type|name))?$ ^body\.(?:message\.)?type$
 chat_address: ^chat$ ^chat_?id$ ^replyToken$ ^remoteJid$
 error_field: ^errors?$ ^statusCode$ ^ok$ ^success$
 outcome: ^status$ ^ok$ ^success$ ^code$
+receipt_field: ^id$ ^ok$ ^success$
 outcome_flag: ^ok$ ^success$
 status_code: ^statusCode$
 business_record: appointment booking reservation order subscription account user customer contact ^event$
@@ -66,6 +68,8 @@ checks_token: hmac verify signature ^subtle$ ^https?Request
 verifying: hmac timingSafeEqual signature compare_digest ^jwt$
 key_header: ^authorization$ api.?key$ token$
 access_key: ^authorization$ api.?key$ access.?key$ ^key$ ^appid$ (?<!page)token$ ^tk$ secret$ passw senha
+password: ^pass(?:word|wd)?(?:_?hash)?$ ^senha$ ^contrase[nñ]a$ ^passwort$
+sign_up: /auth/ sign.?up /rpc/
 stands_for_password: pass senha secret your xxx redact change example here aqui \.\.\.
 private_host: >-
   \.(?:local|localhost|localdomain|internal|intranet|lan|home|corp|svc|docker|consul|arpa|test|example|invalid)$
@@ -106,18 +110,19 @@ prose: >-
 mail_party: ^from$ ^to$ ^cc$ ^replyTo$ ^emailAddress$
 own_name: (?:first|last|full|customer|company|contact|client|push)[_\s]?name\]?$
 typed_name: ^name$ ^nome$ ^nombre$ ^company$ ^empresa$ ^topic$ ^file_?name$
+file_name: ^file_?(?:name|path)$ ^path$ ^original_?name$
 one_line: url$ domain website keyword
 statement: query sql
 may_escape: replace stringify escape saniti[sz] encode dumps
 identifier: >-
   (?:^|_|(?<=[a-z]))ids?$ type$ url$ link$ date$ time(?:stamp)?$ count$ number$ ^n[uú]mero length$ code$ status$ score$
-set_by_platform: ^webhookUrl$ ^executionMode$ ^submittedAt$ ^formMode$ ^jwtPayload$ ^action$
+set_by_platform: ^workflow$ ^webhookUrl$ ^executionMode$ ^submittedAt$ ^formMode$ ^jwtPayload$ ^action$
 keeps_text: >-
   ^slice$ ^substr(?:ing)?$ ^toUpperCase$ ^trim(?:Start|End)$ ^join$ ^upper$ ^toString$ ^normalize$ ^pad(?:Start|End)$
   ^parseJson$ ^split$ ^filter$ ^flat$ ^first$ ^last$ ^pop$ ^shift$ ^at$ ^find$ ^decodeURI
   ^remove(?:Markdown|Tags)$ ^to(?:Title|Sentence)Case$ ^[lr]strip$
 joins_text: ^either$ ^\$ifEmpty$ ^\+$ ^concat$ ^(?:os\.)?path\.(?:join|resolve)$
-marked_text: file_?name$ e-?mail$ username$ error\.(?:message|description|stack)$ std(?:out|err)$
+marked_text: (?<!execution\.)(?:url|link)$ file_?name$ e-?mail$ username$ error\.(?:message|description|stack)$ std(?:out|err)$
 may_unmark: ^replace ^removeMarkdown$ ^split$
 replaces_text: ^replace(?:All)?$
 whole_pattern: '^(?![^(]*\|)/\^(?:[\w{},+*?()|:-]|\\[dw.-]|\[(?:[\w.-]|\\[dw.-])+\])+\$/i?$'
@@ -151,6 +156,7 @@ range_end: ^end (?:^|_)end(?:_|$) ^to$ ^to_?date ^date_?to$ until before max$
 fixed_by_nature: version birth ^dob$ since after min$ founded anchor epoch
 for_example: example \bif\s?$ e\.g\. suppos assum
 taken_out: redact removed masked hidden scrub
+file_link: (?:file|pdf|image|audio|video|media|download|document)_?(?:url|link)$
 own_workflows: /api/v1/workflows
 api_address: ^api\. /api/ /v\d+/
 cursor: cursor ^next (?:^|_)next$ has_?more ^offset$ ^link$ total.?pages

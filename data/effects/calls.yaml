@@ -56,6 +56,8 @@ Stripe:
   POST /subscriptions/{}$ /subscription_items/{}$: rebill
   POST /invoices/{}$: rebill invoice
   POST /products/{}$ /prices/{}$ /payment_intents/{}$ /charges/{}$: update
+Mercado Pago:
+  POST /checkout/preferences$: create payment link
 QuickBooks:
   POST /purchase$: invoice expense record
   POST /payment$ /billpayment$: invoice payment record

@@ -9,7 +9,9 @@ outlines:
   webhook:
     {headers: headers, params: object, query: object, body: object, webhookUrl: null, executionMode: null, jwtPayload: object}
   errorTrigger:
-    execution: [id, url, error, lastNodeExecuted, mode, retryOf, executionContext]
+    execution:
+      {id: null, url: null, error: [message, description, stack, node, timestamp, ...], lastNodeExecuted: null, mode: null,
+       retryOf: null, executionContext: null}
     workflow: [id, name]
     trigger: [error, mode]
   scheduleTrigger:

@@ -285,6 +285,8 @@ def _acts_on_failure(analysis: Analysis, step: Step, later: Step, acts: StepSet)
         passes_on = flow.after[later.name] & (acts | answering(analysis))
         flags = (value for name, value in later.code.program.fields.items() if suggests("outcome_flag", name))
         looks = looks or suggests("about_errors", *later.code.program.names) or any(map(refs, flags))
+        asked = (read for test in later.code.program.questions for read in refs(test) if read.step == step.name)
+        looks = looks or any(suggests("receipt_field", *read.path[-1:]) for read in asked)
         return later.code.program.throws or (looks and bool(passes_on))
     if later.role == "respond":
         return looks or not _says_it_worked(analysis, later)

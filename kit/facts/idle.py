@@ -163,6 +163,9 @@ def fruitless(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
         is_only_form = step in analysis.triggers("form") and len(flow.triggers) == 1
         if is_only_form and not any(each.items.form_page for each in flow.after[step.name]):
             results |= flow.none.union(flow.later(each.name) for each in fetching) & analysis.role("code")
+        elif step in analysis.triggers("webhook"):
+            answered = flow.none.union(flow.later(model.name) for model in results & analysis.models)
+            results |= answered & analysis.role("code", "transform")
         if last := results.where(lambda each: not flow.out[each.name]).last:
             yield step, last
 

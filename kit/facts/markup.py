@@ -38,10 +38,10 @@ def _may_be_tidied(analysis: Analysis, source: Step, step: Step) -> bool:
 
 
 def _is_typed_freely(analysis: Analysis, step: Step, words: Words) -> bool:
-    """Whether text is an outsider's own message and more than a name, or their mail address."""
-    has_marks = (words.prose and not origins.is_one_line(words)) or suggests("marked_text", *words.path[-1:])
-    is_message = words.author in ("stranger", "sender") and has_marks
-    return is_message and words.analysis is analysis and not _may_be_tidied(analysis, words.step, step)
+    """Whether text is an outsider's own message and more than a name, or anyone's mail address, link or file."""
+    is_message = words.author in ("stranger", "sender") and words.prose and not origins.is_one_line(words)
+    is_named_so = words.author != "model" and suggests("marked_text", ".".join(words.path))
+    return (is_message or is_named_so) and words.analysis is analysis and not _may_be_tidied(analysis, words.step, step)
 
 
 def _has_marks(analysis: Analysis, step: Step, read: Ref, strict: bool) -> bool:

@@ -8,7 +8,7 @@ from kit.facts import routes
 from kit.facts.analysis import Analysis
 from kit.facts.counts import needs_every_input
 from kit.facts.guards import finds_no_row_for_new, guards
-from kit.facts.items import ends_with_no_match, matches_on_id
+from kit.facts.items import collapses, ends_with_no_match, matches_on_id
 from kit.facts.stores import is_bound_to_find
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step, StepSet
@@ -150,6 +150,29 @@ def unasked_programs(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]
         is_plain = if_none.fields is not None or step.code.program.returns == "always"  # else it may return none too
         if if_none.of & feeders and is_plain and _may_well_miss(analysis, lookup):
             yield lookup, step, _meant_for_none(analysis, step, if_none.fields)
+
+
+def _is_history(analysis: Analysis, lookup: Step) -> bool:
+    """Whether a look-up fetches someone's earlier messages for a model. A newcomer has none."""
+    is_named_so = suggests("history", lookup.operation.place or analysis.effects[lookup.name].target)
+    return is_named_so and bool(analysis.flow.later(lookup.name) & analysis.models and lookup.items.reads)
+
+
+def starved_gatherers(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]:
+    """Each look-up, the next step if that is meant to make one item even of no rows, and what follows that.
+
+    It is set to always hand on an item, which was meant for the look-up, or it sums up a history.
+    """
+    flow = analysis.flow
+    for lookup in analysis.having("read") - flow.helping if analysis.engine.items == "batch" else ():
+        if len(flow.out[lookup.name]) != 1 or not ends_with_no_match(lookup, analysis.effects[lookup.name]):
+            continue
+        step = flow.workflow[flow.out[lookup.name][0].target]
+        if step.role not in ("code", "aggregate") or len(flow.into[step.name]) != 1:
+            continue
+        is_meant = step.items.always_output or (collapses(step) and _is_history(analysis, lookup))
+        if is_meant and _may_well_miss(analysis, lookup):
+            yield lookup, step, _meant_for_none(analysis, step, None)
 
 
 def starved_matches(analysis: Analysis) -> Iterator[tuple[Step, Step, StepSet]]:

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from kit.knowledge.vocabulary import suggests
 from kit.model import Program, Step
-from kit.model.expr import Expr, Ref, refs
+from kit.model.expr import Expr, Ref, refs, walk
 from kit.model.program import LIST_CALLS
 
 FORGIVING = ("or", "coalesce", "exists", "empty", "not", "if", "and")  # their author reckons with a missing value
+CHOICES = ("or", "coalesce")
 OF_A_LIST = ("0", "length", *LIST_CALLS)  # what is read from a value that is taken for a list
 
 
@@ -99,8 +100,10 @@ def is_excused(program: Program, read: Ref) -> bool:
 
 
 def unaided_reads(step: Step) -> list[tuple[str, Ref]]:
-    """The reads that nothing makes up for. A program may try a named step for the same field."""
+    """The reads that nothing makes up for. A program may try a named step for the same field, or in its place."""
     if step.code:
         tried = {read.path[:1] for read in step.items.reads if read.step}
+        choices = (node for value in step.code.program.fields.values() for node in walk(value) if node.op in CHOICES)
+        tried |= {read.path[:1] for reads in map(refs, choices) if any(each.step for each in reads) for read in reads}
         return [("code", read) for read in step.items.reads if read.path[:1] not in tried]
     return [(setting, read) for setting, value in computed_by(step) for read in needed(value)]

@@ -26,6 +26,8 @@ Author = Literal[
     "store",  # a service or a table, which holds what somebody once typed
     "owner",  # fixed text in the workflow
 ]
+# For a use, the word list of the fields that are no free text and yet often hold the very signs that spoil it.
+SPOILING: dict[Purpose | None, str] = {"sql": "typed_name", "shell": "file_name", "markdown": "marked_text"}
 STATEMENTS = (*SQL, "shell", "formula")
 
 
@@ -49,6 +51,10 @@ def _is_prose(path: tuple[str, ...]) -> bool:
 @lru_cache(maxsize=1024)
 def _names_prose(name: str) -> bool:
     return (suggests("prose", name) or suggests("own_name", name)) and not suggests("identifier", name)
+
+
+def _is_long_answer(form: Step, path: tuple[str, ...]) -> bool:
+    return len(path) == 1 and form.items.output.fields.get(path[0], ANYTHING).is_prose
 
 
 def _of_trigger(analysis: Analysis, trigger: Step, path: tuple[str, ...], prose: bool, checked: bool) -> Author | None:
@@ -205,6 +211,8 @@ class _Search:
     def _behind(self, trail: _Trail, read: Ref) -> Iterator[Words]:
         analysis, path = trail.analysis, read.path
         prose = _is_prose(path) or (trail.prose and not suggests("identifier", *path[-1:]))
+        if self._purpose in SPOILING:
+            prose = prose or suggests(SPOILING[self._purpose], *path[-1:])
         for source in analysis.lineage.sources(trail.name, read):
             step = source.step
             if step.code and suggests("any_id", *path[-1:]) and step in proofs.verified(analysis):
@@ -229,7 +237,7 @@ class _Search:
                 continue
             elif author := self._author(analysis, step, path, prose):
                 is_answer = author == "model" and len(path) == 1 and suggests("answer", path[0])
-                yield self._words(author, trail, step, prose or is_answer, path)
+                yield self._words(author, trail, step, prose or is_answer or _is_long_answer(step, path), path)
 
     def _author(self, analysis: Analysis, step: Step, path: tuple[str, ...], prose: bool) -> Author | None:
         if not step.trigger:
@@ -367,6 +375,17 @@ def wildcard_searches(analysis: Analysis) -> Iterator[tuple[Step, str, Words, St
             write = harm.worst(analysis, analysis.flow.later(step.name) & harm.business(analysis))
             if words and write and step in analysis.items.lists:
                 yield step, setting, words, write
+
+
+def stored_passwords(analysis: Analysis) -> Iterator[tuple[Step, str, Words]]:
+    """Each write to a table, a column of it for a password, and the typed password that goes there unchanged."""
+    for step in analysis.writes.where(lambda step: analysis.effects[step.name].family == "database"):
+        is_sign_up = step.call is not None and suggests("sign_up", step.call.path)  # the service hashes it
+        for column in () if is_sign_up or not step.items.reads else step.items.fields or ():
+            if suggests("password", column) and step.items.fields:
+                found = _Search(analysis, step.name, step.items.fields[column], with_prompts=False).found()
+                if typed := next((words for words in found if words.step.trigger), None):
+                    yield step, column, typed
 
 
 def runs_anything(analysis: Analysis, step: Step) -> bool:

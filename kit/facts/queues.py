@@ -209,7 +209,8 @@ def _records_at_once(analysis: Analysis) -> Iterator[Step]:
     for step in analysis.writes:
         effect = effects[step.name]
         takes = step.sql and effect.claims and effect.kind != "create" and not effect.stores
-        if takes and not suggests("busy", *_written_words(step)):
+        is_asked_for = effect.kind == "delete" and step not in analysis.reached_by("schedule")
+        if takes and not is_asked_for and not suggests("busy", *_written_words(step)):
             yield step
 
 

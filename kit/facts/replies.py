@@ -40,6 +40,8 @@ def _may_fetch_file(analysis: Analysis, request: Step) -> bool:
     posts = request in analysis.writes or request in analysis.models
     if posts or (request.call and suggests("api_address", request.call.host + request.call.path)):
         return False
+    if any(suggests("file_link", *read.path[-1:]) for read in request.items.reads):
+        return True
     return not any(read.step == request.name for step in later for read in step.items.reads)
 
 
@@ -174,7 +176,7 @@ def _takes_item_for_list(analysis: Analysis, step: Step, read: Ref) -> bool:
 
 def left_behind(analysis: Analysis, step: Step) -> list[tuple[str, Ref]]:
     """The reads of a coined field from a service's reply, which has taken the place of the item that held it."""
-    if not (of_item := [read for read in reads_of(step) if read.step is None and read.path and not read.binary]):
+    if not (of_item := [read for read in reads_of(step) if read.is_of_incoming_field]):
         return []
     lost = [read for read in of_item if OWN_NAME.search(read.path[0]) and _finds_a_reply(analysis, step, read)]
     lost += [read for read in of_item if suggests("status_code", read.path[0]) and _is_bare_reply(analysis, step, read)]

@@ -6,6 +6,7 @@ from kit.facts.analysis import Analysis
 from kit.facts.idle import feeding
 from kit.facts.lineage import hands_on
 from kit.model import Step, StepSet
+from kit.model.expr import Ref
 
 
 def has_reply_step(analysis: Analysis, start: Step) -> bool:
@@ -68,19 +69,11 @@ def unheard_replies(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
     for start in analysis.triggers("webhook").where(_answers_itself) if analysis.engine.strict_replies else ():
         replies = (flow.later(start.name) & analysis.role("respond")).where(is_unheard)
         computed = replies.where(lambda reply: any(read.path or read.step for read in reply.items.reads))
+        if start.trigger and start.trigger.reply == "at-end":  # a last step's item is the answer all the same
+            replies = replies.where(lambda reply: flow.out[reply.name] or list(reply.items.reads) != [Ref()])
         telling = computed or (replies if len({reply.digest for reply in replies}) > 1 else flow.none)
         if telling.first and not refuses_calls(analysis, start):
             yield start, telling.first
-
-
-def unheard_results(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
-    """Each webhook that answers at once and whose runs change nothing, with the last model that they ask."""
-    for start in analysis.triggers("webhook").where(lambda step: step.trigger and step.trigger.reply == "at-once"):
-        steps = analysis.flow.later(start.name)
-        if not steps & (analysis.having("write", "unknown") | analysis.role("respond", "call", "approval")):
-            model = (steps & analysis.models & analysis.enabled - analysis.flow.helping).last
-            if model and not any(step.call for step in analysis.flow.after[model.name]):
-                yield start, model
 
 
 def stray_pages(analysis: Analysis) -> StepSet:

@@ -19,6 +19,7 @@ class ItemShape(Struct, frozen=True, eq=False, gc=False):
     in_lower_case: bool = False  # so are the names of all its fields, as those of a request's headers are
     choices: tuple[str, ...] = ()  # PRIVATE; the only texts that it can be, if there is such a list
     is_tame: bool = False  # a schema holds it to a number, a flag or a fixed list
+    is_prose: bool = False  # people type it into a box of several lines
     files: bool = False  # it may carry files
     file_starts: tuple[str, ...] = ()  # how the names of those begin, if that is known
     over_input: bool = False  # of a step's output: it also holds the fields that came in
@@ -33,6 +34,17 @@ class ItemShape(Struct, frozen=True, eq=False, gc=False):
             return None if is_absent or not name.startswith(self.others_start) else ANYTHING
         of_text = not self.fields and (name == "length" or name.isdecimal())
         return TEXT if of_text else None
+
+    def holder_of(self, name: str, levels: int = 2) -> tuple[str, ...]:
+        """The path to the nearest object inside that is known to have a field, or an empty one.
+
+        >>> shape_of({"run": {"error": ["message"]}}).holder_of("message")
+        ('run', 'error')
+        """
+        if own := next((field for field, inner in self.fields.items() if name in inner.fields), None):
+            return (own,)
+        inside = ((field, inner.holder_of(name, levels - 1)) for field, inner in self.fields.items() if levels > 1)
+        return next(((field, *path) for field, path in inside if path), ())
 
     def may_carry(self, file: str = "") -> bool:
         """Whether it may have a file of some name, or any."""

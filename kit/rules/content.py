@@ -128,6 +128,7 @@ def _is_run_by_hand(analysis: Analysis) -> bool:
     "idle-trigger",
     repair="Switch {step} on and connect it. If it is left over, delete it.",
     fruitless="Connect {last} to the steps that use its result. If the route is left over, switch {step} off.",
+    unheard="Have {step} answer when its last step is done, or connect {last} to the steps that use its result.",
     empty="Build the steps that {step} is to start, or delete the workflow.",
     manual="Give the workflow a trigger that starts it by itself, or switch it off.",
     done_when="Each trigger is switched on and leads to a step, or is gone.",
@@ -154,7 +155,8 @@ def idle_trigger(analysis: Analysis) -> Iterator[Hit]:
         text = f"A run that {quoted(trigger.name)} starts ends at {quoted(last.name)}, whose result goes nowhere. "
         text += "It writes nothing, answers nobody and ends as a success."
         path, words = analysis.flow.path(trigger.name, last.name), {"last": quoted(last.name)}
-        yield Hit(trigger.name, "warning", text, path, "medium", variant="fruitless", words=words)
+        variant = "unheard" if trigger in analysis.triggers("webhook") else "fruitless"
+        yield Hit(trigger.name, "warning", text, path, "medium", variant=variant, words=words)
     if others_work and (webhook := deaf_webhooks(analysis).first):
         text = f"{quoted(webhook.name)} has a path of its own and leads to no step, so whatever is sent to it is lost."
         yield Hit(webhook.name, "warning", text, confidence="medium")

@@ -37,7 +37,8 @@ def empty_lookup(analysis: Analysis) -> Iterator[Hit]:
     cannot be reached, and the run ends as a success. So too where a join waits for the summaries of two searches: one
     with no match keeps the other's from being used, as does one in a row of reads that a program sums up. And so too
     where a program counts its items for a test, behind a filter or code that may keep none. A program that has its own
-    answer for no rows, or that holds other items against the rows, is never asked either.
+    answer for no rows, or that holds other items against the rows, is never asked either. Nor is one that sums up a
+    newcomer's empty history for a model, or that is set to always hand on an item in place of the look-up.
     """
     for join in analysis.role("merge"):
         searches = misses.starving_searches(analysis, join)
@@ -60,6 +61,7 @@ def empty_lookup(analysis: Analysis) -> Iterator[Hit]:
         *misses.uncounted_misses(analysis),
         *misses.unasked_programs(analysis),
         *misses.starved_matches(analysis),
+        *misses.starved_gatherers(analysis),
     )
     for step, test, route in (*tested, *in_programs):
         if work := (route & analysis.acting or route & analysis.role("respond", "stop")).first:

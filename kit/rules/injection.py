@@ -91,7 +91,8 @@ def _is_dangerous(analysis: Analysis, step: Step, slot: Slot, words: Words) -> b
         is_form = words.step.trigger is not None and words.step.trigger.kind == "form"
         return by_stranger and not is_form and _dictates_message(analysis, step, slot, words)
     if words.author == "model" and step in analysis.flow.helping:
-        return author is not None and not origins.runs_anything(analysis, step)  # that is agent-destructive-tool's
+        may_be_steered = author is not None or slot.purpose in ("sql", "shell")
+        return may_be_steered and not origins.runs_anything(analysis, step)  # that is agent-destructive-tool's
     return words.author != "owner"
 
 
@@ -140,13 +141,13 @@ def text_becomes_command(analysis: Analysis) -> Iterator[Hit]:
     sub-workflows, into SQL, a shell command, a search filter, the host of a request or a file's path. So too into the
     recipient of a message that the same text fills, or that an agent sends after reading outsiders' text. Making it a
     number, escaping it, testing its form, passing it as a parameter or having a person approve it ends the trail.
-    Trimming it, or replacing something harmless, does not. It is an error when outsiders reach a shell or a database.
-    There is one finding for each source and kind of use. A stranger's text between `%` signs counts if a write acts on
-    the matches. A recipient, a search filter or the address of a plain download is a note if it comes in by a random
-    path. A login does not end the trail: any value but an id or a number that a known caller puts into SQL or a command
-    is a warning, and in a filter it is a note that rules out a plain go. Doubling its quotes does not tame an
-    outsider's text in most of n8n's SQL steps, which fill a statement in with `String.replace`: there, `$'` undoes the
-    doubling.
+    Trimming it, or replacing something harmless, does not. In SQL a person's or a company's name counts as free text,
+    and in a command a file's name does. It is an error when outsiders reach a shell or a database. There is one finding
+    for each source and kind of use. A stranger's text between `%` signs counts if a write acts on the matches. A
+    recipient, a search filter or the address of a plain download is a note if it comes in by a random path. A login
+    does not end the trail: any value but an id or a number that a known caller puts into SQL or a command is a warning,
+    and in a filter it is a note that rules out a plain go. Doubling its quotes does not tame an outsider's text in most
+    of n8n's SQL steps, which fill a statement in with `String.replace`: there, `$'` undoes the doubling.
     """
     by_cause: dict[tuple[str, Purpose], list[tuple[Step, Slot, Words]]] = {}
     for step, slot, found in _pasted(analysis, *HARMS):
@@ -202,10 +203,10 @@ def unescaped_json(analysis: Analysis) -> Iterator[Hit]:
     """Free text is pasted between quotes in JSON.
 
     The first quotation mark or line break in it fails the step or garbles the request, and crafted text adds fields.
-    Free text is what a model writes, or a field whose name says that people write it, such as a message, a
-    description or an address. A mere name is a note that rules out a plain go. So is a link. Any setting that is
-    written as JSON counts, other than a prompt or a note. Ids, numbers and escaped text are left alone. There is one
-    finding for each source.
+    Free text is what a model writes, a form's text area, or a field whose name says that people write it, such as a
+    message, a description or an address. A mere name is a note that rules out a plain go. So is a link. Any setting
+    that is written as JSON counts, other than a prompt or a note. Ids, numbers and escaped text are left alone. There
+    is one finding for each source.
     """
     by_cause: dict[object, list[tuple[Step, Slot, Words]]] = {}
     for step, slot, found in _pasted(analysis, "json"):
@@ -235,10 +236,10 @@ def unescaped_markdown(analysis: Analysis) -> Iterator[Hit]:
     """Text with stray marks is sent to Telegram as Markdown.
 
     Telegram refuses a message with an unpaired `_`, `*`, `[` or backtick, and n8n sends Markdown unless it is given
-    another parse mode. Such marks are common in a model's answer, an outsider's message, a file's name, a mail address,
-    a user's name, an error's text and a command's output. Text that goes through a replacement or stands in a code span
-    is left alone, and so are an answer that a program tidies, a transcript, a single field of an answer and a step with
-    an error route. In MarkdownV2 any raw field but an id counts. There is one finding for each workflow.
+    another parse mode. Such marks are common in a model's answer, an outsider's message, a file's name, a link, a mail
+    address, a user's name, an error's text and a command's output. Text that goes through a replacement or stands in a
+    code span is left alone, and so are an answer that a program tidies, a transcript, a single field of an answer and a
+    step with an error route. In MarkdownV2 any raw field but an id counts. There is one finding for each workflow.
     """
     sent = [each for each in markup.stray_marks(analysis) if not analysis.flow.error_edges(each.step.name)]
     for each in sent[:1]:

@@ -179,6 +179,11 @@ def _parsed_unguarded(analysis: Analysis) -> Iterator[Hit]:
             yield Hit(step.name, "warning", text, path, "medium", words={"model": quoted(model.name)})
 
 
+def _sets_price_or_access(analysis: Analysis, step: Step) -> bool:
+    effect = analysis.effects[step.name]
+    return effect.kind == "bill" or effect.thing == "payment link" or effect.access
+
+
 @rule(
     "unvalidated-model-output",
     unread="Have {step} save a draft, or put a person's approval before it.",
@@ -196,7 +201,7 @@ def unvalidated(analysis: Analysis) -> Iterator[Hit]:
     if not (analysis.models and (models := steered(analysis))):
         return
     flow, unchecked = analysis.flow, _unchecked(analysis)
-    risky = unchecked.where(lambda step: step in harm.billing(analysis) or analysis.effects[step.name].access)
+    risky = unchecked.where(lambda step: _sets_price_or_access(analysis, step))
     risky = risky.where(lambda step: origins.holds_output_of(analysis, step, models[step.name]))
     if hit := next(filter(None, (_sent_unread(analysis, step) for step in unchecked if not risky)), None):
         yield hit

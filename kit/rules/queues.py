@@ -85,7 +85,8 @@ def too_early(analysis: Analysis) -> Iterator[Hit]:
 
     A message is marked as read, a row as sent, a file is moved or a cursor is saved, and only then does the real write
     run. If that fails, the next run no longer sees the item. A step that drops items seen before also records them at
-    once. A mark that says "in progress" and is closed later is a claim, and is left alone.
+    once. A mark that says "in progress" and is closed later is a claim, and is left alone. What a program remembers is
+    often only a pause between alerts: before a chat message or a plain record, it is a note that rules out a plain go.
     """
     for step, flaw in analysis.flaws("marked-done-too-early"):
         saves = f"{quoted(step.name)} saves {flaw.wording}"
@@ -98,8 +99,10 @@ def too_early(analysis: Analysis) -> Iterator[Hit]:
                 f"{quoted(mark.name)} records an item as handled at once. If {which(analysis, work)} then fails, "
                 "no later run takes the item up."
             )
-            severity: Severity = "warning" if work in harm.weighty(analysis) else "note"
-            yield Hit(mark.name, severity, text, path, variant="dedupe", words={"work": quoted(work.name)})
+            unsure = mark.code is not None and work not in harm.felt_twice(analysis)
+            severity: Severity = "warning" if work in harm.weighty(analysis) and not unsure else "note"
+            words, is_open = {"work": quoted(work.name)}, unsure and work in harm.weighty(analysis)
+            yield Hit(mark.name, severity, text, path, variant="dedupe", words=words, open_question=is_open)
         else:
             text = (
                 f"{which(analysis, mark)} runs before {which(analysis, work)}. If that fails, the item already "

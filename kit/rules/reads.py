@@ -68,9 +68,9 @@ def _is_set_beside(lack: Lack) -> bool:
 def _where_it_is(analysis: Analysis, lack: Lack, maker: Step) -> Hint | None:
     name, found = lack.read.path[lack.depth], shapes.shapes(analysis, lack.start)
     item = found.ways_in(lack.step.name)[lack.way] if lack.way else found.read(lack.step.name, lack.read)
-    if inside := next((field for field, inner in item.fields.items() if name in inner.fields), None):
-        sentence = f"That field is inside {quoted(inside)}."
-        return Hint(sentence) if lack.depth else _in_place_of(sentence, lack, inside, name)
+    if inside := item.holder_of(name):
+        sentence = f"That field is inside {quoted('.'.join(inside))}."
+        return Hint(sentence) if lack.depth else _in_place_of(sentence, lack, *inside, name)
     if lack.depth:
         return _deeper_hint(item, lack, maker)
     if lack.step.role == "transform" and _is_set_beside(lack):
@@ -116,7 +116,8 @@ def _does_no_harm(analysis: Analysis, lack: Lack) -> bool:
         return True
     if step.code:
         handles_failure = step in analysis.on_failure and suggests("error_detail", *lack.read.path[:1])
-        if handles_failure or suggests("about_errors", *lack.read.path[:1]):
+        is_the_error = (maker := _maker(analysis, lack)) is not None and maker in analysis.triggers("error")
+        if (handles_failure and not is_the_error) or suggests("about_errors", *lack.read.path[:1]):
             return True
     if step in harm.messages(analysis):
         value = step.items.computed.get(lack.setting)

@@ -1,4 +1,4 @@
-"""What anyone with the export can use."""
+"""Secrets that lie open: in the export, or in a table."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from kit.base.words import names, quoted, series
 from kit.facts.analysis import Analysis
 from kit.facts.exposure import misusing_public_key
+from kit.facts.origins import stored_passwords
 from kit.rules.base import Hit, rule
 from kit.rules.wording import which
 
@@ -59,3 +60,24 @@ def secret(analysis: Analysis) -> Iterator[Hit]:
         text += " Anyone who sees this export can use it."
         yield Hit(name, "error", text, variant="" if name else "elsewhere", anywhere=True)
     yield from _open_table(analysis)
+
+
+@rule(
+    "password-in-clear",
+    needs=["webhook", "form"],
+    repair="Leave sign-ups to a service that is made for them, or have {step} store only a salted hash, such as "
+    "bcrypt's. Then reset the passwords that it has stored.",
+    done_when="No row that {step} writes holds a password as it was typed.",
+)
+def password_in_clear(analysis: Analysis) -> Iterator[Hit]:
+    """People's passwords are stored as they type them.
+
+    A value from a request or a form reaches a table's column for passwords unchanged. Whoever can read the table or a
+    backup of it can then sign in as them, there and wherever else they use it. There is one finding for each workflow.
+    """
+    found = list(stored_passwords(analysis))
+    for step, column, words in found[:1]:
+        text = f"{quoted(step.name)} stores what is typed at {quoted(words.step.name)} in {quoted(column)}, unhashed. "
+        text += "Whoever can read that table has everyone's password."
+        path = analysis.flow.path(words.entry, step.name)
+        yield Hit(step.name, "warning", text, path, also=[each.name for each, *_ in found])

@@ -120,7 +120,6 @@ def _breaks(analysis: Analysis, step: Step, flaw: Flaw) -> bool:
     "broken-setting",
     needs=(),
     repair="Make the webhook's reply setting agree with its steps: answer by a reply step, or remove every such step.",
-    unheard="Have {step} answer when its last step is done, or add a step that stores or sends the result.",
     form_reply="Have {step} answer by itself, and end the form with a page in place of any reply step.",
     chat_reply="Set the response mode of {step} to use response nodes.",
     receipt="After {step}, add a last step that puts the model's answer in a field named “output”.",
@@ -157,7 +156,6 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
       page that no form leads to, and a schedule that fires never, only once, every second, or every minute of one hour.
       A star in a webhook's path. Two webhooks at one address, and one that takes events only by GET though its body is
       read. A public chat that ends at a write, and so shows the stored row.
-    - **Answers that go nowhere:** a webhook that answers at once, and only asks a model.
     - **Telegram messages** to a word in place of a chat's id, or in MarkdownV2 with a bare full stop. A fetch of a
       photo's fourth size, which a small one lacks.
     - **A missing credential,** in a server's export whose other steps keep theirs. A workflow that is on with none at
@@ -174,11 +172,6 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
     for start, answer in responses.unheard_replies(analysis):
         text = f"{quoted(start.name)} is set to answer by itself, so its caller never gets what {quoted(answer.name)} "
         yield Hit(start.name, "warning", text + "works out.", analysis.flow.path(start.name, answer.name))
-    for start, result in responses.unheard_results(analysis):
-        text = (
-            f"{quoted(start.name)} answers at once, and nothing stores or sends what {quoted(result.name)} works out."
-        )
-        yield Hit(start.name, "warning", text, analysis.flow.path(start.name, result.name), variant="unheard")
     for form in analysis.triggers("form").where(lambda step: responses.refuses_calls(analysis, step)):
         has_reply = responses.has_reply_step(analysis, form)
         why = "does not allow the reply step that follows it" if has_reply else "waits for a reply step, and has none"

@@ -7,6 +7,7 @@ from kit.formats.base import dig, mapping, objects
 from kit.formats.n8n.expressions import fixed, parse
 from kit.formats.n8n.node import Node
 from kit.formats.n8n.outputs import CHAT_FIELD_SINCE, field_settings, file_settings, named_rows
+from kit.formats.n8n.requests import body_fields
 from kit.formats.slots import holes
 from kit.formats.templates import texts
 from kit.knowledge.vocabulary import suggests
@@ -60,6 +61,15 @@ def _marked_up(node: Node) -> Iterator[Slot]:
                     yield Slot(setting[-1], "markdown", part, strict=mode == "MarkdownV2")
 
 
+def _sent_as_markdown(node: Node) -> Iterator[Slot]:
+    """The same for a plain request to Telegram, which has no mode unless it names one."""
+    sent = body_fields(node.settings)
+    if (mode := sent.get("parse_mode")) in (lit("Markdown"), lit("MarkdownV2")):
+        for name in ("text", "caption"):
+            for part in _outside_code(sent.get(name, lit(""))):
+                yield Slot(name, "markdown", part, strict=mode == lit("MarkdownV2"))
+
+
 @lru_cache(maxsize=1024)
 def _file_setting(kind: str, operation: str) -> str | None:
     places = file_settings()
@@ -105,6 +115,8 @@ def implied_slots(node: Node, action: Action | None) -> Iterator[Slot]:
         yield Slot("responseBody", "document", parse(node.given.get("responseBody")))
     if node.kind == "telegram":
         yield from _marked_up(node)
+    elif node.kind == "httpRequest" and "parse_mode" in node.text:
+        yield from _sent_as_markdown(node)
     if node.kind in field_settings():
         yield from _named_fields(node)
     if "columns" in node.given and dig(node.given, "columns", "mappingMode") == "autoMapInputData":

@@ -19,6 +19,7 @@ from kit.model.shape import ANYTHING, OBJECT, TEXT, ItemShape, shape_of
 
 NOTHING = ItemShape()
 TAME = ItemShape(is_tame=True)
+PROSE = ItemShape(is_prose=True)
 NO_FILES = ItemShape(open=True)
 ROWS = ItemShape({"success": TEXT}, open=True, of_query=True)
 SAME_FIELDS = ItemShape(files=True, over_input=True)
@@ -63,8 +64,10 @@ def _named(names: list[Any], files: bool = False) -> ItemShape:
     return replace(shape_of(texts), files=files) if all(texts) else ANYTHING
 
 
-def _choices(row: Settings) -> ItemShape | None:
-    """A form's field in which one of some fixed texts is picked."""
+def _entry(row: Settings) -> ItemShape | None:
+    """A form's field in which one of some fixed texts is picked, or a long one is typed."""
+    if row.get("fieldType") == "textarea":
+        return PROSE
     texts = tuple(fixed(option.get("option")) for option in objects(dig(row, "fieldOptions", "values")))
     picks_one = row.get("fieldType") in ("dropdown", "radio") and not row.get("multiselect")
     return ItemShape(choices=texts) if picks_one and texts and all(texts) else None
@@ -84,8 +87,8 @@ def _form(node: Node) -> ItemShape:
     shape = _named([*labels, *_known().form_extras], files=any(row.get("fieldType") == "file" for row in rows))
     uploads = (_field_name(node, row) for row in rows if row.get("fieldType") == "file")
     starts = tuple(re.sub(r"\W", "_", fixed(name), flags=re.ASCII) for name in uploads if name)
-    lists = {str(_field_name(node, row)): choices for row in rows if (choices := _choices(row))}
-    return shape if shape.open else replace(shape, fields={**shape.fields, **lists}, file_starts=starts)
+    entries = {str(_field_name(node, row)): entry for row in rows if (entry := _entry(row))}
+    return shape if shape.open else replace(shape, fields={**shape.fields, **entries}, file_starts=starts)
 
 
 def _answer(node: Node) -> ItemShape:

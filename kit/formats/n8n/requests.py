@@ -148,6 +148,12 @@ def _sent_fields(settings: Settings) -> Mapping[str, Expr] | None:
     return ParsedFields(listed) if listed else None
 
 
+def body_fields(settings: Settings) -> Mapping[str, Expr]:
+    """Those of JSON that is built by hand too, at any depth."""
+    raw = _raw_body(settings)
+    return _sent_fields(settings) or dict(json_fields(raw) if isinstance(raw, str) else ())
+
+
 def http(node: Node) -> Shape:
     """An HTTP or GraphQL node."""
     settings = node.settings

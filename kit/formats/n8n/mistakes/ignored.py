@@ -18,7 +18,7 @@ from kit.formats.templates import texts
 from kit.knowledge.mistakes import setting_label
 from kit.knowledge.vocabulary import suggests
 from kit.model import Flaw
-from kit.model.expr import Ref, refs
+from kit.model.expr import Ref, ref, refs
 
 USUAL_DEFAULTS = ("GET", "200")
 OLD_SWITCH_OUTPUTS = 4
@@ -44,11 +44,16 @@ def _is_only_filter(node: Node, unread: Settings, read: Settings) -> bool:
     return node.kind not in ("httpRequest", "cron") and _narrows(unread) and not _narrows(read)
 
 
+def _only_repeats_item(inputs: Any) -> bool:
+    """Whether a call's inputs are the item's own fields, which a version that has no inputs passes anyway."""
+    return all(parse(value) == ref(name) for name, value in mapping(dig(inputs, "value")).items())
+
+
 def _is_lost(node: Node, name: str, known: Entry) -> bool:
     """Whether an unread setting holds run data that no other has, or stands for one that is left on its default."""
     if meant := node_types().misnamed.get(node.kind, {}).get(name):
         return dig(node.given, *meant.split(".")) is None and str(node.given[name]).upper() not in USUAL_DEFAULTS
-    if suggests("presentation", name):
+    if suggests("presentation", name) or (name == "workflowInputs" and _only_repeats_item(node.given[name])):
         return False
     unread, read = {name: node.given[name]}, {own: node.given[own] for own in known.names & node.given.keys()}
     return bool(_fields_read(unread) - _fields_read(read)) or _is_only_filter(node, unread, read)

@@ -150,6 +150,8 @@ def _misread(node: Node, sources: list[str]) -> Mistake | None:
     code = "".join(sources)
     if any(map(_is_uncalled, sources)):
         return "uncalled"
+    if "$now(" in code or "$today(" in code or "$json(" in code:
+        return "value_called"
     if "$from" in code and REFUSED_KEY.search(code):
         return "refused_key"
     if "$credentials" in code and node.kind == "httpRequest":

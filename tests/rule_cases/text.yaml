@@ -1,0 +1,61 @@
+# Where typed text ends up, and what is made of no rows. Each fault stands beside its repair.
+_text:
+  - &long_form [formTrigger 2.2, {formFields: {values: [{fieldLabel: Anliegen, fieldType: textarea}]}}]
+  - &short_form [formTrigger 2.2, {formFields: {values: [{fieldLabel: Anliegen, fieldType: number}]}}]
+  - &pasted [httpRequest 4.2, {method: POST, url: "https://depot.example.com/v1/orders", sendBody: true, specifyBody: json, jsonBody: '={"a": "{{ $json.Anliegen }}"}'}]
+  - &new_file [localFileTrigger, {triggerOn: folder, path: /in, events: [add]}]
+  - &earlier_turns {operation: executeQuery, query: "SELECT said FROM chat_history WHERE chat = $1", options: {queryReplacement: "={{ [$json.body.chat] }}"}}
+  - &joined [code 2, {jsCode: "return [{json: {text: items.map(each => each.json.said).join()}}];"}]
+  - &loans {operation: executeQuery, query: "SELECT said FROM loans WHERE member = $1", options: {queryReplacement: "={{ [$json.body.id] }}"}}
+  - &ask_model [ai.openAi 1.8, {modelId: future-model, messages: {values: [{content: "={{ $json.body.text }}"}]}}]
+  - &sign_up_row {operation: create, tableId: members, fieldsUi: {fieldValues: [{fieldId: password, fieldValue: "={{ $json.body.password }}"}]}}
+
+unescaped-json:
+  - {name: a form's text area under any label, fires: warning, nodes: {T: *long_form, Order: *pasted}}
+  - {name: a form's number under that label, nodes: {T: *short_form, Order: *pasted}}
+
+unescaped-markdown:
+  - {name: a plain request in Markdown, fires: warning, nodes: {T: *open_hook, Tell: [httpRequest 4.2, {method: POST, url: "https://api.telegram.org/botX/sendMessage", sendBody: true, specifyBody: json, jsonBody: "={{ {chat_id: 1, parse_mode: 'Markdown', text: 'From ' + $json.body.email} }}"}]}}
+  - {name: a plain request with no mode, nodes: {T: *open_hook, Tell: [httpRequest 4.2, {method: POST, url: "https://api.telegram.org/botX/sendMessage", sendBody: true, specifyBody: json, jsonBody: "={{ {chat_id: 1, text: 'From ' + $json.body.email} }}"}]}}
+  - {name: a row's address in a program's text, fires: warning, nodes: {T: *daily, Rows: *rows, Word: [code 2, {jsCode: "return items.map(each => ({json: {line: `Write to ${each.json.email}`}}));"}], Tell: [telegram 1.2, {chatId: "12", text: "={{ $json.line }}"}]}}
+  - {name: a feed's link, fires: warning, nodes: {T: *daily, Feed: [rssFeedRead 1.1, {url: "https://news.example.com/rss"}], Tell: [telegram 1.2, {chatId: "12", text: "=Read {{ $json.link }}"}]}}
+  - {name: the link to a failed run, nodes: {T: errorTrigger, Tell: [telegram 1.2, {chatId: "12", text: "=See {{ $json.execution.url }}"}]}}
+
+text-becomes-command:
+  - {name: a new file's path in a command, fires: warning, nodes: {T: *new_file, Move: [executeCommand, {command: '=mv "{{ $json.path }}" /done/'}]}}
+  - {name: a new file's event in a command, nodes: {T: *new_file, Move: [executeCommand, {command: '=echo "{{ $json.event }}"'}]}}
+  - {name: a stored name in SQL, fires: warning, nodes: {T: *daily, Rows: *rows, Find: [postgres 2.5, {operation: executeQuery, query: "=SELECT id FROM boats WHERE owner = '{{ $json.name }}'"}]}}
+  - {name: a tool's SQL that any model fills in, fires: warning, wiring: "T > Agent; Find =ai_tool> Agent", nodes: {T: *daily, Agent: *agent, Find: [postgresTool 2.5, {operation: executeQuery, query: "=SELECT id FROM boats WHERE owner = '{{ $fromAI('owner') }}'"}]}}
+
+password-in-clear:
+  - {name: a sign-up's password in a row, fires: warning, step: Keep, nodes: {T: *open_hook, Keep: [supabase, *sign_up_row]}}
+  - {name: a hash of it, nodes: {T: *open_hook, Hash: [code 2, {jsCode: "return [{json: {body: {password: require('bcrypt').hashSync($json.body.password, 12)}}}];"}], Keep: [supabase, *sign_up_row]}}
+  - {name: a sign-up service, nodes: {T: *open_hook, Keep: [httpRequest 4.2, {method: POST, url: "https://club.supabase.co/auth/v1/signup", sendBody: true, bodyParameters: {parameters: [{name: password, value: "={{ $json.body.password }}"}]}}]}}
+
+garbled-value:
+  - {name: the time called as a function, fires: warning, says: as a function, nodes: {T: *daily, Tell: [gmail 2.1, {sendTo: owner@example.com, subject: Up, message: "=Up at {{ $now() }}"}]}}
+  - {name: an old call's inputs that the item has anyway, at most: note, nodes: {T: *hook, Call: [executeWorkflow 1.1, {workflowId: child, workflowInputs: {value: {body: "={{ $json.body }}"}}}]}}
+  - {name: an old call's inputs under other names, fires: warning, nodes: {T: *hook, Call: [executeWorkflow 1.1, {workflowId: child, workflowInputs: {value: {id: "={{ $json.body.id }}"}}}]}}
+
+empty-lookup-ends-run:
+  - {name: a newcomer's history, fires: warning, step: Turns, nodes: {T: *hook, Turns: [postgres 2.5, *earlier_turns], Join: *joined, Answer: *llm}}
+  - {name: a history that may be empty, nodes: {T: *hook, Turns: [postgres 2.5, *earlier_turns, {alwaysOutputData: true}], Join: *joined, Answer: *llm}}
+  - {name: always an item from the step after, fires: warning, step: Loans, nodes: {T: *hook, Loans: [postgres 2.5, *loans], Join: [code 2, {jsCode: "return [{json: {n: items.length}}];"}, {alwaysOutputData: true}], Order: *order}}
+  - {name: other rows that are summed up, nodes: {T: *hook, Loans: [postgres 2.5, *loans], Join: *joined, Order: *order}}
+
+missing-field:
+  - {name: an error's text at the top of its item, fires: warning, says: execution.error, nodes: {T: errorTrigger, Word: [code 2, {jsCode: "return [{json: {why: $json.message || 'Unknown'}}];"}], Tell: [gmail 2.1, {sendTo: owner@example.com, message: "={{ $json.why }}"}]}}
+  - {name: an error's text in its place, nodes: {T: errorTrigger, Word: [code 2, {jsCode: "return [{json: {why: $json.execution.error.message || 'Unknown'}}];"}], Tell: [gmail 2.1, {sendTo: owner@example.com, message: "={{ $json.why }}"}]}}
+  - {name: a download keeps its item, nodes: {T: *hook, Get: [httpRequest 4.2, {url: "={{ $json.body.file_url }}"}], Tell: [gmail 2.1, {sendTo: "={{ $json.body.email }}", message: "={{ $('Get').item.json.body.id }}"}]}}
+  - {name: a program that falls back on a named step, nodes: {T: *hook, Name: [set 3.4, {assignments: {assignments: [{name: orderKey, value: "={{ $json.body.id }}"}]}}], Ask: [httpRequest 4.2, {method: POST, url: "https://api.depot.example.com/v1/checks"}], Keep: [code 2, {jsCode: "return [{json: {id: $json.orderKey || $('T').first().json.body.id}}];"}], Put: *put}}
+
+idle-trigger:
+  - {name: an answer that goes nowhere, active: true, fires: warning, says: when its last step is done, nodes: {T: *hook, Ask: *ask_model, Tidy: [code 2, {jsCode: "return items;"}]}}
+  - {name: an answer that the caller gets, active: true, nodes: {T: *hook_at_end, Ask: *ask_model}}
+
+marked-done-too-early:
+  - {name: a deletion that a caller asks for, nodes: {T: *hook, Leave: [postgres 2.5, {operation: executeQuery, query: "DELETE FROM enrolments WHERE id = $1 RETURNING email, name"}], Mail: *mail}}
+  - {name: a deletion that takes from a queue, fires: warning, nodes: {T: *daily, Take: [postgres 2.5, {operation: executeQuery, query: "DELETE FROM outbox RETURNING email, name"}], Mail: *mail}}
+
+swallowed-error:
+  - {name: a program that asks for the new id, nodes: {T: *hook_at_end, Order: [httpRequest 4.2, *order_settings, *carry_on], Say: [code 2, {jsCode: "return [{json: {text: $('Order').first().json.id ? 'Booked' : 'Try again'}}];"}]}}
