@@ -97,7 +97,7 @@ bare_markdown:
 never:
   rule: broken-setting
   says: "{step} never fires, though it can be switched on: {setting} is not valid."
-  repair: "Give {step} a cron expression of five fields, for a date that exists, with no backward range."
+  repair: "Give {step} an interval of 1 or more, or a cron expression of five fields, for a date that exists, with no backward range."
   fails: true
 no_times:
   rule: broken-setting
@@ -264,6 +264,10 @@ wrong_model:
     {step} has the wrong kind of model in {setting}: one that embeds cannot write text, nor the other way round. Each
     call to it is refused.
   repair: "Choose a model in {step} that is made for its job."
+long_months:
+  rule: broken-setting
+  says: "{step} fires on the 31st, so not at all in the five months that are shorter."
+  repair: "Have {step} fire on the 1st, and work on the month before."
 
 unevaluated:
   rule: garbled-value
@@ -623,6 +627,12 @@ hidden_mark:
   says: >-
     {step} has an invisible character in the number or address in {setting}, so it may be refused or match nothing.
   repair: "Clear the setting in {step} and type the value in, without pasting it."
+first_match:
+  rule: garbled-value
+  says: >-
+    {step} asks whether one list holds each of several values, and sends an item only to the first that it does. The
+    other chosen routes never run.
+  repair: "Have {step} send an item to all the outputs that match."
 
 utc_date:
   rule: wrong-date

@@ -25,6 +25,7 @@ catch_all: ^others?$ ^ou?tr[oa]s?$ ^autres?$ ^sonstige ^andere ^misc ^unknown$ ^
 # Feeds: fields that hold a time, and settings that ask only for the latest entries
 time: date time created published age$
 file_created: ^file.?(?:created|added)$ ^pageAdded
+file_event: ^file.?(?:created|updated)$
 file_changed: ^file.?(?:updated|changed|modified)$ ^paged?Updated
 recent: when(?::|%3A) since after\b start_?time ^top$ [?&]t=
 
@@ -155,6 +156,7 @@ narrowing: filter query where condition interval ^cron
 range_end: ^end (?:^|_)end(?:_|$) ^to$ ^to_?date ^date_?to$ until before max$
 fixed_by_nature: version birth ^dob$ since after min$ founded anchor epoch
 for_example: example \bif\s?$ e\.g\. suppos assum
+embeds: embed
 taken_out: redact removed masked hidden scrub
 file_link: (?:file|pdf|image|audio|video|media|download|document)_?(?:url|link)$
 own_workflows: /api/v1/workflows

@@ -63,7 +63,7 @@ targets:
   [documentId, sheetId, sheetName, base, application, baseId, tableId, table, tableName, dataTableId, databaseId,
    collection, channelId, channel, chatId, calendar, calendarId, folderId, folderToWatch, boardId, listId, owner,
    repository, sendTo, toEmail, queue, to, toRecipients, recipientPhoneNumber, toAddresses, key, list, bucketName,
-   customResource]
+   customResource, pineconeIndex, qdrantCollection]
 
 # Those of them that name a table or a channel. The editor keeps a readable name beside the id, which reports may show.
 places: [sheetName, tableId, table, dataTableId, databaseId, collection, channelId, channel]
@@ -301,7 +301,8 @@ refused_requests:
 
 # Settings that only label or describe, with all that they hold.
 not_sent:
-  [schema, cachedResultName, cachedResultUrl, notes, notice, toolDescription, jsonSchemaExample, inputSchema, jsonSchema]
+  [schema, cachedResultName, cachedResultUrl, notes, notice, toolDescription, jsonSchemaExample, inputSchema, jsonSchema,
+   customCss]
 
 # Settings that hold a program, in which n8n evaluates no braces.
 program_settings: [jsCode, pythonCode, functionCode, code]

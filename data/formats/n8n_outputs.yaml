@@ -41,6 +41,8 @@ outlines:
   googleGemini.analyze: *candidate
   googleGemini.transcribe: *candidate
   sentimentAnalysis: [sentimentAnalysis]
+  vectorStore.insert: [metadata, pageContent]  # any vector store, by its mode
+  vectorStore.load: [document, score]
   jwt.sign: [token]
   convertToFile: []
   extractFromFile.pdf: [numpages, numrender, info, metadata, text, version]

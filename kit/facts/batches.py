@@ -240,11 +240,19 @@ def sends_whole_list(step: Step) -> bool:
     return bool(step.call and reads) and all((read.step, read.scope) == (None, "all") for read in reads)
 
 
+def _list_in_prompt(analysis: Analysis, step: Step) -> Count | None:
+    """The search over whose rows a step runs, if it also asks for them all, and so shows them to be several."""
+    maker = None if step.items.once else analysis.items.list_for(step.name)
+    feeders = analysis.items.lists & analysis.lineage.given(step.name) if maker else analysis.flow.none
+    listed = (read.step for read in step.items.reads if read.scope == "all" and read.step and read.step in feeders)
+    return next((Count("many", name) for name in listed), None)
+
+
 def asked_about_all_for_each(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
     """Each model step whose prompt holds a whole list and nothing of its own item, and the list that it runs over."""
     for step in (analysis.models - analysis.flow.helping) & after_lists(analysis) if analysis.models else ():
         takes_all = any(read.scope == "all" for read in step.items.reads) and step not in analysis.items.in_loop
-        count = list_given(analysis, step) if takes_all and not step.code else None
+        count = list_given(analysis, step) or _list_in_prompt(analysis, step) if takes_all and not step.code else None
         if count and not analysis.lineage.follows_item(step, analysis.flow.after[count.of]):
             yield step, analysis.workflow[count.of]
 

@@ -9,6 +9,7 @@ from kit.facts.library import Library
 from kit.facts.lineage import fields_set, reads_of
 from kit.facts.proofs import names_proof, stops_impostors, tests_in, verified
 from kit.facts.responses import last_steps_of, refuses_calls
+from kit.facts.stores import place
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step, StepSet, TriggerKind
 from kit.model.evaluate import ORDERS
@@ -58,12 +59,22 @@ def misusing_public_key(analysis: Analysis) -> StepSet:
     return analysis.enabled.of(keyless).where(is_private)
 
 
+def _is_filled_with_people(analysis: Analysis, lookup: Step) -> bool:
+    """Whether a step of the workflow writes a mail address, a phone number or the like to the table that is read."""
+    own = place(analysis, lookup)
+    return own is not None and any(
+        place(analysis, step) == own and suggests("personal", *(step.items.fields or ())) for step in analysis.writes
+    )
+
+
 def _holds_people(analysis: Analysis, lookup: Step, reply: Step) -> bool:
     """Whether a look-up's rows are people's, by their table, their columns or the fields that a reply is made from."""
     flow, lineage, effect = analysis.flow, analysis.lineage, analysis.effects[lookup.name]
     if effect.family != "database":
         return analysis.has(lookup, "personal")
     columns = (query(lookup.sql).columns or ()) if lookup.sql else ()
+    if not lookup.sql and not any(read.path for read in reply.items.reads) and _is_filled_with_people(analysis, lookup):
+        return True
     paths = (door.trigger.path for door in flow.upstream[lookup.name] if door.trigger)
     names = columns or (lookup.operation.place or effect.target, *paths)
     if not any(read.path for read in reply.items.reads) and suggests("personal" if columns else "people", *names):

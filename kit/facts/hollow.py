@@ -261,6 +261,21 @@ def both_outputs(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
             yield step, user
 
 
+def receipts(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
+    """Each trigger that gets the receipts for the workflow's own messages, and a call that takes one for a message."""
+    for start in analysis.triggers("event").where(lambda step: step.trigger and step.trigger.receipts_lack):
+        flow, field = analysis.flow, start.trigger.receipts_lack if start.trigger else ""
+        system = analysis.effects[start.name].system
+        if not any(analysis.effects[step.name].system == system for step in harm.messages(analysis)):
+            continue
+        looking = flow.later(start.name) & analysis.role("branch", "filter", "code", "split")
+        ahead = flow.later(start.name) - flow.none.union(flow.after[step.name] for step in looking)
+        for step in (ahead & (analysis.acting | analysis.models)) - flow.helping:
+            if any(read.path[:1] == (field,) for read in _needed_reads(analysis, step, start)):
+                yield start, step
+                break
+
+
 @fact
 def hollow_items(analysis: Analysis) -> dict[str, Hollow]:
     """By the step that hands such an item on."""

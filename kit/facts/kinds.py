@@ -10,7 +10,7 @@ from kit.facts.routes import fixed_texts
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Program, Step
-from kit.model.expr import Expr, Ref, lit, pieces, walk
+from kit.model.expr import Expr, Ref, lit, pieces, refs, walk
 
 FLAGS = ("eq", "ne", "lt", "le", "gt", "ge", "not", "contains", "starts", "ends")  # they give true or false
 FLAG_WORDS = (lit("true"), lit("false"))
@@ -113,6 +113,9 @@ def file_markers(analysis: Analysis) -> Iterator[Step]:
     """The steps that take a file's content from the item, where the platform keeps only a marker for a stored file."""
     for step in analysis.enabled if analysis.engine.file_marker else ():
         reads = [read for read in step.items.reads if read.binary and read.path[1:] == (analysis.engine.file_marker,)]
+        if reads and step.code:  # to ask whether there is content is not to take it
+            taken = (*step.code.program.fields.values(), *step.code.program.calls)
+            reads = [read for read in reads if any(read in refs(value) for value in taken)]
         if reads and not (step.code and suggests("loads_file", *step.code.program.names)):
             made = [(maker, read) for read in reads for maker in analysis.lineage.makers(step.name, read)]
             if made and not any(_stays_in_item(analysis, *each) for each in made):

@@ -60,6 +60,23 @@ def _searched_on_one_side(analysis: Analysis, step: Step) -> Mismatch | None:
     return Mismatch("searched", source.name, search) if source and is_own else None
 
 
+def _batch_sifted_on_one_side(analysis: Analysis, step: Step) -> Mismatch | None:
+    """A poll's items go straight to one input, and through a test to the other."""
+    flow, edges = analysis.flow, analysis.flow.forward(analysis.flow.into[step.name])
+    if len(edges) != 2 or not (fork := last_fork(flow, *edges)) or fork.routes:
+        return None
+    source, between = analysis.items.batch_from(step.name), flow.between(fork.name, step.name)
+    tests = between & analysis.role("branch", "filter")
+    if not source or source not in analysis.triggers("poll") or len(tests) != 1 or any(map(collapses, between)):
+        return None
+    drops = (
+        tests[0].role == "filter"
+        or sum(edge.target in between or edge in edges for edge in flow.out[tests[0].name]) == 1
+    )
+    is_own = analysis.lineage.follows_item(tests[0], flow.after[source.name])
+    return Mismatch("sifted", source.name, tests[0].name) if drops and is_own else None
+
+
 def _clashing_answers(analysis: Analysis, step: Step) -> Mismatch | None:
     """Two models' answers under the same fields, of which the first is not read by its step's name either."""
     flow, edges = analysis.flow, analysis.flow.forward(analysis.flow.into[step.name])
@@ -83,7 +100,9 @@ def mismatch(analysis: Analysis, step: Step) -> Mismatch | None:
             return found
         if step.join.how == "all" and one.size == "many" and one == other:
             return Mismatch("crossed", one.of)
-    return _crossed_batch(analysis, step) if step.join.how == "all" else _searched_on_one_side(analysis, step)
+    if step.join.how == "all":
+        return _crossed_batch(analysis, step)
+    return _searched_on_one_side(analysis, step) or _batch_sifted_on_one_side(analysis, step)
 
 
 def is_left_for_next_run(analysis: Analysis, found: Mismatch) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from kit.facts import guards, harm
 from kit.facts.analysis import Analysis
 from kit.facts.batches import fed_one_by_one
+from kit.facts.items import collapses
 from kit.facts.lineage import reads_of
 from kit.facts.stores import writes_back
 from kit.knowledge.vocabulary import suggests
@@ -48,6 +49,22 @@ def unremembered(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
         step = _made_for_each_entry(analysis, feed)
         if step and not any(_may_remember(analysis, s) for s in analysis.flow.upstream[step.name] & analysis.enabled):
             yield feed, step
+
+
+def copied_again(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
+    """Each table that a schedule reads whole and never changes, with the step that adds every row to another."""
+    flow = analysis.flow
+    for table in (analysis.reached_by("schedule") & analysis.having("read")).where(lambda s: s.operation.unfiltered):
+        copies = (flow.later(table.name) & harm.duplicating(analysis)).where(lambda s: analysis.effects[s.name].stores)
+        if not (copy := (copies - analysis.on_failure).first) or collapses(copy) or writes_back(analysis, table):
+            continue
+        on_the_way = flow.between(table.name, copy.name)
+        only_reshapes = not on_the_way & analysis.acting and not any(
+            _may_sift(analysis, s) or collapses(s) for s in on_the_way
+        )
+        is_cleared = flow.upstream[copy.name] & analysis.having("write", "unknown")
+        if only_reshapes and not is_cleared and analysis.effects[copy.name].kind == "create":
+            yield table, copy
 
 
 def fixed_messages(analysis: Analysis) -> Iterator[tuple[Step, Step]]:

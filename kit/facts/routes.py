@@ -68,6 +68,13 @@ def _is_always_there(value: Expr) -> bool:
     return value.op in ("eq", "ne", *ORDERS) or (value.op == "ref" and value.value == Ref())
 
 
+def _compares_with_itself(test: Expr) -> bool:
+    """Whether both sides are the same computed value."""
+    if test.op not in ("eq", "ne") or test.args[0] != test.args[-1] or not refs(test):
+        return False
+    return _is_plain(test) or (all(_unfollowed(test)) and _unfollowed(test.args[0]) == _unfollowed(test.args[-1]))
+
+
 def settled(condition: Expr | None) -> bool | None:
     """A condition's result, if that is the same for every item. A bare constant stands for no condition."""
     if condition is None or condition.op == "lit":
@@ -76,6 +83,8 @@ def settled(condition: Expr | None) -> bool | None:
         return True
     if _asks_if_item_is_null(condition):
         return False
+    if _compares_with_itself(condition):
+        return condition.op == "eq"
     if condition.op in ("and", "or") and contradicts(condition):
         return condition.op == "or"
     if all(map(_is_open, condition.args if condition.op in ("and", "or") else [condition])) and condition.args:

@@ -29,6 +29,7 @@ class Trigger(Struct, frozen=True, kw_only=True):
     every_seconds: float | None = None  # the shortest gap between them
     hours: tuple[int, ...] = ()  # of the local day, for a schedule that fires at set hours
     narrowed: bool = False  # it leaves out some events itself, by author, column or search
+    receipts_lack: str = ""  # it also starts for each receipt of a sent message, whose item has no such field
     delivers_once: bool = False  # its source never sends an event again
     requeues: bool = False  # a failed run puts its message straight back in the queue, with no limit that shows
 

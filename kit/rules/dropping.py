@@ -154,11 +154,12 @@ def _out_of_step_hit(analysis: Analysis, found: list[pairings.OutOfStep]) -> Hit
 def mismatched_join(analysis: Analysis) -> Iterator[Hit]:
     """An item is paired with another's values.
 
-    Pairing by position works only while both inputs hold the same items in the same order. It goes wrong once one side
-    is filtered or sorted, or holds a search's results, another list or a single item. Pairing each with each goes wrong
-    if both sides hold the same list. A step that reads an earlier one by position, as `$node[…]` or a program's running
-    number does, goes wrong in the same way after a test has dropped some items. So does deleting a sheet's rows from
-    the top by their numbers. Of two models' answers that are joined under one field, only the last is kept.
+    Pairing by position works only while both inputs hold the same items, of a list or a poll, in the same order. It
+    goes wrong once one side is filtered or sorted, or holds a search's results, another list or a single item. Pairing
+    each with each goes wrong if both sides hold the same list. A step that reads an earlier one by position, as
+    `$node[…]` or a program's running number does, goes wrong in the same way after a test has dropped some items. So
+    does deleting a sheet's rows from the top by their numbers. Of two models' answers that are joined under one field,
+    only the last is kept.
     """
     for rows, step in pairings.shifted_deletes(analysis):
         text = f"{quoted(step.name)} deletes the rows of {quoted(rows.name)} by their numbers. Each deletion moves "

@@ -33,6 +33,7 @@ def _hollow_text(analysis: Analysis, each: hollow.Hollow) -> str:
     "hollow-item-written",
     repair="After {step}, go on to {write} only if it gave a real result, and give the other case a route of its own.",
     both="Stop {step} from always handing on an item, or test for the empty one before {write}.",
+    receipts="Switch off the status updates of {step}, or let only items with a message on to {write}.",
     error="Give {step} an error route of its own, so that a failure cannot pass for a result.",
     done_when="With {step} failing or finding nothing, {write} is not made from blank values.",
 )
@@ -45,8 +46,9 @@ def hollow_written(analysis: Analysis) -> Iterator[Hit]:
     that sends the empty item on to a write that needs its fields. A row that is the same for every request, or that is
     fetched by an id which no caller typed, is seldom absent, and is a note. So is one blank detail of several, a few in
     a new record that is mostly made from other steps, a blank row that a loop adds to a spreadsheet, and a write that
-    lacks the id of its record or only its address. A step with an error route that is also set to
-    always hand on an item takes both ways when it fails. There is one finding for each write and kind of item.
+    lacks the id of its record or only its address. A step with an error route that is also set to always hand on an
+    item takes both ways when it fails. WhatsApp's receipts are such items too. There is one finding for each write and
+    kind of item.
     """
     alike: dict[tuple[str, str, bool], list[hollow.Hollow]] = {}
     for each in hollow.hollow_items(analysis).values():
@@ -57,6 +59,11 @@ def hollow_written(analysis: Analysis) -> Iterator[Hit]:
         variant = "error" if each.source.failure.on_error == "continue" else ""
         severity: Severity = "note" if is_slight else "warning"
         yield Hit(name, severity, _hollow_text(analysis, each), path, "medium", also, variant, words)
+    for start, step in hollow.receipts(analysis):
+        text = f"{quoted(start.name)} also fires when a message is sent, delivered or read. Nothing tests for that, so "
+        text += f"after each reply {quoted(step.name)} runs again, with no message."
+        path = analysis.flow.path(start.name, step.name)
+        yield Hit(start.name, "warning", text, path, variant="receipts", words={"write": quoted(step.name)})
     both = list(hollow.both_outputs(analysis))
     for step, write in both[:1]:
         text = f"When {quoted(step.name)} fails it takes its error route, and also hands on an empty item as if it had "

@@ -19,7 +19,7 @@ HARMS: dict[Purpose, str] = {
     "shell": "Crafted text runs as a command on the machine.",
     "formula": "A quote breaks the search, and crafted text makes it match other people's records.",
     "host": "The request goes to whichever server that text names, inside your network too, with any credential.",
-    "path": "Text with “../” in it reaches any file that the platform may open.",
+    "path": "Text with “../” in it can reach files in other folders.",
     "recipient": "It can be made to send any text to anyone, in your name.",
 }
 

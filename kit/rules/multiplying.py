@@ -188,6 +188,7 @@ def list_per_item(analysis: Analysis) -> Iterator[Hit]:
     late="Hand {step} one item at a time, in a loop that marks each before the next. Or give it an error route.",
     stale="Before {step}, delete the entries that were made from the same file.",
     fixed="Have {source} fire less often, or put a test for something new before {step}.",
+    copy="Have {step} add or update each row by an id that comes from {source}.",
     table="Have {source} fetch only the rows that are not yet marked as done.",
     done_when="Two runs in a row, with nothing new at {source}, send each entry once.",
 )
@@ -195,10 +196,11 @@ def repeated_post(analysis: Analysis) -> Iterator[Hit]:
     """A schedule passes on the same entries run after run.
 
     It fetches the latest entries of a feed and sends or stores each one. Nothing on the way looks at the time or at
-    what earlier runs did, so an entry goes out again for as long as it stays in the feed. Or it reads a whole table
-    and marks each row as done, and neither the read nor any test looks at that mark. Or it sends to a whole list
-    before it marks any row, so that one bad row leaves those before it sent and unmarked. Or a changed file is added
-    to a vector store again, and its earlier entries stay there. Or it sends a fixed text more than four times an hour.
+    what earlier runs did, so an entry goes out again for as long as it stays in the feed. Or it reads a whole table and
+    marks each row as done, and neither the read nor any test looks at that mark. Or it copies a whole table into
+    another, with no mark at all. Or it sends to a whole list before it marks any row, so that one bad row leaves those
+    before it sent and unmarked. Or a changed file is added to a vector store again, and its earlier entries stay there.
+    Or it sends a fixed text more than four times an hour.
     """
     for source, step in reruns.unremembered(analysis):
         text = (
@@ -207,6 +209,11 @@ def repeated_post(analysis: Analysis) -> Iterator[Hit]:
         )
         path = analysis.flow.path(source.name, step.name)
         yield Hit(step.name, "warning", text, path, "medium", words={"source": quoted(source.name)})
+    for table, step in reruns.copied_again(analysis):
+        text = f"Each run reads every row of {quoted(table.name)}, and {quoted(step.name)} adds them all again. "
+        text += "Nothing marks a row as copied, so the copies pile up."
+        path = analysis.flow.path(table.name, step.name)
+        yield Hit(step.name, "warning", text, path, "medium", variant="copy", words={"source": quoted(table.name)})
     for source, step in reruns.fixed_messages(analysis):
         text = f"{quoted(source.name)} fires many times an hour, and each time {quoted(step.name)} sends the same text."
         path = analysis.flow.path(source.name, step.name)

@@ -340,6 +340,8 @@ def _wanted_hit(analysis: Analysis, lack: Lack, of_helpers: list[Lack]) -> Hit |
     file_name="In {step}, enter the file's name as the input panel shows it. Several files are numbered from 0.",
     model="Connect a chat model to {step}, and switch it on.",
     index="Replace {step}, and the step that fills it, with a vector store in a database.",
+    vectors="Give {step} the same embedding model as {start}.",
+    same_file="In {step}, take the file's id from {start}, with an expression.",
     preview="Have {start} fetch the whole mail, and put its text in the prompt of {step}.",
     tool="Let the model fill in the values of {step}, with $fromAI.",
     unasked="Put what {start} receives into the prompt of {step}, with an expression.",
@@ -354,7 +356,8 @@ def missing_input(analysis: Analysis) -> Iterator[Hit]:
     the run succeeds and the model never sees the question. It succeeds too, with no memory, where the key is the
     message or the time, and with no documents where a workflow that is on keeps them in memory and no schedule loads
     them again. A tool that writes, and in which the model fills in nothing, lacks its values. A model that answers a
-    mail lacks most of it if it is given only the preview.
+    mail lacks most of it if it is given only the preview. A search lacks its documents if they were embedded by another
+    model, and a download with a fixed id lacks the file that its trigger reports.
     """
     by_host: dict[str, list[Lack]] = {}
     for lack in lacks(analysis):
@@ -372,6 +375,14 @@ def missing_input(analysis: Analysis) -> Iterator[Hit]:
     if analysis.workflow.active and (step := agents.passing_indexes(analysis).first):
         text = f"{quoted(step.name)} searches documents that are kept only in the server's memory. After a restart it "
         yield Hit(step.name, "warning", f"{text}finds none, and the model answers without them.", variant="index")
+    for search, filling in agents.unlike_embeddings(analysis):
+        text = f"{quoted(search.name)} searches with another embedding model than {quoted(filling.name)} fills that "
+        text += "index with. The vectors cannot be compared, so the search fails or finds the wrong documents."
+        yield Hit(search.name, "warning", text, variant="vectors", words={"start": quoted(filling.name)})
+    for start, step in agents.ignored_files(analysis):
+        text = f"{quoted(step.name)} always fetches the same file, whichever one {quoted(start.name)} reports."
+        path, words = analysis.flow.path(start.name, step.name), {"start": quoted(start.name)}
+        yield Hit(step.name, "warning", text, path, variant="same_file", words=words)
     if step := (tools := agents.unfilled_tools(analysis)).first:
         text = f"The model fills in nothing in {which(analysis, step)}, so it cannot say what to store or send."
         yield Hit(step.name, "warning", text, confidence="medium", also=tools.names, variant="tool")

@@ -153,9 +153,9 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
       version header, or a model's API with no login. A call to the test address of a webhook or a tool server, a
       temporary tunnel or a request bin.
     - **Triggers:** a reply setting that disagrees with the reply or chat steps, a reply that no webhook leads to, a
-      page that no form leads to, and a schedule that fires never, only once, every second, or every minute of one hour.
-      A star in a webhook's path. Two webhooks at one address, and one that takes events only by GET though its body is
-      read. A public chat that ends at a write, and so shows the stored row.
+      page that no form leads to, and a schedule that fires never, only once, every second, every minute of one hour, or
+      only in long months. A star in a webhook's path. Two webhooks at one address, and one that takes events only by
+      GET though its body is read. A public chat that ends at a write, and so shows the stored row.
     - **Telegram messages** to a word in place of a chat's id, or in MarkdownV2 with a bare full stop. A fetch of a
       photo's fourth size, which a small one lacks.
     - **A missing credential,** in a server's export whose other steps keep theirs. A workflow that is on with none at
@@ -258,8 +258,9 @@ def garbled(analysis: Analysis) -> Iterator[Hit]:
 
     The run mostly ends as a success. It finds:
 
-    - **Expressions** sent as text, with a stray `=`, in single braces or none, or with a bare name or no `.json`.
-      `$json` in a loop that gathers all items. Braces that the step resolves, or of another language, are let be.
+    - **Expressions** sent as text, with a stray `=`, in single braces or none, or with a bare name, no `.json` or
+      `$now()`. `$json` in a loop that gathers all items. Braces that the step resolves, or of another language, are let
+      be.
     - **Spoilt values:** a space in a match or a stored id, an invisible character in a number or an address, query
       parameters split inside free text or sent as the word “null”, a bare `+` in a query, spare closing braces, a
       pattern with doubled backslashes, a template's words or raw HTML in a mail, a mail's whole header line as a
@@ -273,7 +274,8 @@ def garbled(analysis: Analysis) -> Iterator[Hit]:
       message's blocks that are not sent. The text of a mail that goes out as HTML. A step that gathers no field, and
       Shopify's orders with no status. A query parameter or a field that a later one replaces, and a body with no field.
     - **Routes:** a test `x != a or x == b`, two “does not contain” joined by “or”, a boolean held against a text, a
-      text typed between quotes, and Always Output Data on a branch.
+      text typed between quotes, Always Output Data on a branch, and a choice among the members of a list that stops at
+      the first.
 
     It is an error where the mistake also breaks a JSON body. A wrong mark on an expression stays a warning in a run
     that is started by hand, if a call or a caller may get the value. A blanked column may be meant, and a setting that

@@ -20,6 +20,7 @@ NOTHING = lit(None)
 CONSTANTS = {"true": lit(True), "false": lit(False), "null": NOTHING, "undefined": NOTHING}
 ACCESSES = ("member_expression", "subscript_expression")
 COMMENT = LANGUAGE.id_for_node_kind("comment", True)
+RETURN = LANGUAGE.id_for_node_kind("return_statement", True)
 SEARCHES = (".filter", ".find", ".findIndex", ".some", ".every")
 DECLARED_FUNCTIONS = ("function_declaration", "generator_function_declaration")
 
@@ -318,7 +319,7 @@ class _Walk:
         return NOTHING
 
     def statements(self, node: Node) -> Value:
-        """Functions can be called before the line that declares them."""
+        """Functions can be called before the line that declares them. Nothing runs after a return."""
         others = []
         for child in node.named_children:
             if (kind := KINDS.get(child.kind_id)) in DECLARED_FUNCTIONS:
@@ -328,6 +329,8 @@ class _Walk:
         found: Value = NOTHING
         for child in others:
             found = self.value(child)
+            if child.kind_id == RETURN and not self.source.root.has_error:
+                break
         return found
 
     def block(self, node: Node) -> Value:

@@ -114,6 +114,13 @@ class Data(Thing):
         trace.spend(len(ref.path))
         return Data(trace, Ref((*ref.path, name), ref.step, ref.scope, ref.binary, ref.guarded, ref.by_place))
 
+    def look_up(self, trace: Trace, key: Value) -> Value:
+        """Of the item's files, it is one whose name is not known."""
+        if not self.ref.binary or self.ref.path:
+            return super().look_up(trace, key)
+        trace.settle(key)
+        return self.get(trace, "")
+
     def method(self, trace: Trace, name: str, args: Sequence[Value]) -> Value | None:
         if not (self.ref.path or self.ref.binary or trace.optional) and f"{name}()" in LIST_CALLS:
             self.get(trace, f"{name}()")

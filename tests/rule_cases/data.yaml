@@ -201,7 +201,7 @@ text-becomes-command:
   - {name: a host, fires: warning, says: credential, nodes: {T: *open_hook, Get: [httpRequest 4.2, {url: "=https://{{ $json.body.shop }}/orders"}, {credentials: {httpHeaderAuth: {id: a}}}]}}
   - {name: any address with no credential, fires: warning, says: your network, nodes: {T: *open_hook, Get: [httpRequest 4.2, {url: "={{ $json.body.image }}"}]}}
   - {name: an address from a guarded hook, nodes: {T: *hook, Get: [httpRequest 4.2, {url: "={{ $json.body.image }}"}]}}
-  - {name: a file's path, fires: warning, says: any file, nodes: {T: *open_hook, Open: [readWriteFile, {fileSelector: "=/files/{{ $json.body.name }}"}]}}
+  - {name: a file's path, fires: warning, says: other folders, nodes: {T: *open_hook, Open: [readWriteFile, {fileSelector: "=/files/{{ $json.body.name }}"}]}}
   - {name: one of a list, fires: warning, nodes: {T: *open_hook, Each: [code 2, {jsCode: "return $json.body.files.map(name => ({json: {file: '/files/' + name}}))"}], Open: &open_file [readWriteFile, {fileSelector: "={{ $json.file }}"}]}}
   - {name: behind a default, fires: warning, nodes: {T: *open_hook, Pick: [code 2, {jsCode: "const body = $json.body || {}; return [{json: {file: body.name}}]"}], Open: *open_file}}
   - {name: from a fixed table, nodes: {T: *open_hook, Pick: [code 2, {jsCode: "const files = {a: '/a', b: '/b'}; return [{json: {file: files[$json.body.name]}}]"}], Open: *open_file}}

@@ -33,6 +33,8 @@ password-in-clear:
   - {name: a sign-up service, nodes: {T: *open_hook, Keep: [httpRequest 4.2, {method: POST, url: "https://club.supabase.co/auth/v1/signup", sendBody: true, bodyParameters: {parameters: [{name: password, value: "={{ $json.body.password }}"}]}}]}}
 
 garbled-value:
+  - {name: chosen channels of which only the first is served, fires: warning, wiring: "T > Which > Put", nodes: {T: *hook, Which: [switch 3.2, {rules: {values: [{conditions: {combinator: and, conditions: [{leftValue: "={{ $json.body.where }}", rightValue: a, operator: {type: array, operation: contains}}]}}, {conditions: {combinator: and, conditions: [{leftValue: "={{ $json.body.where }}", rightValue: b, operator: {type: array, operation: contains}}]}}, {conditions: {combinator: and, conditions: [{leftValue: "={{ $json.body.where }}", rightValue: c, operator: {type: array, operation: contains}}]}}]}}], Put: *put}}
+  - {name: chosen channels that are all served, wiring: "T > Which > Put", nodes: {T: *hook, Which: [switch 3.2, {rules: {values: [{conditions: {combinator: and, conditions: [{leftValue: "={{ $json.body.where }}", rightValue: a, operator: {type: array, operation: contains}}]}}, {conditions: {combinator: and, conditions: [{leftValue: "={{ $json.body.where }}", rightValue: b, operator: {type: array, operation: contains}}]}}, {conditions: {combinator: and, conditions: [{leftValue: "={{ $json.body.where }}", rightValue: c, operator: {type: array, operation: contains}}]}}]}, options: {allMatchingOutputs: true}}], Put: *put}}
   - {name: the time called as a function, fires: warning, says: as a function, nodes: {T: *daily, Tell: [gmail 2.1, {sendTo: owner@example.com, subject: Up, message: "=Up at {{ $now() }}"}]}}
   - {name: an old call's inputs that the item has anyway, at most: note, nodes: {T: *hook, Call: [executeWorkflow 1.1, {workflowId: child, workflowInputs: {value: {body: "={{ $json.body }}"}}}]}}
   - {name: an old call's inputs under other names, fires: warning, nodes: {T: *hook, Call: [executeWorkflow 1.1, {workflowId: child, workflowInputs: {value: {id: "={{ $json.body.id }}"}}}]}}
@@ -58,4 +60,34 @@ marked-done-too-early:
   - {name: a deletion that takes from a queue, fires: warning, nodes: {T: *daily, Take: [postgres 2.5, {operation: executeQuery, query: "DELETE FROM outbox RETURNING email, name"}], Mail: *mail}}
 
 swallowed-error:
+  - {name: a join with an error output, wiring: "T > Join > Order", nodes: {T: *hook, Join: [merge 3, {}, *route], Order: *order}}
   - {name: a program that asks for the new id, nodes: {T: *hook_at_end, Order: [httpRequest 4.2, *order_settings, *carry_on], Say: [code 2, {jsCode: "return [{json: {text: $('Order').first().json.id ? 'Booked' : 'Try again'}}];"}]}}
+
+broken-setting:
+  - {name: an interval of no days, fires: error, nodes: {T: [scheduleTrigger 1.2, {rule: {interval: [{daysInterval: 0}]}}], Put: *put}}
+  - {name: each 31st, fires: warning, nodes: {T: [scheduleTrigger 1.2, {rule: {interval: [{field: cronExpression, expression: "0 1 31 * *"}]}}], Put: *put}}
+  - {name: the last day of the year, nodes: {T: [scheduleTrigger 1.2, {rule: {interval: [{field: cronExpression, expression: "0 1 31 12 *"}]}}], Put: *put}}
+  - {name: an unknown name after the return, nodes: {T: *hook, Tidy: [code 2, {jsCode: "return items; output.push(1);"}], Put: *put}}
+  - {name: an address that was taken out for sharing, nodes: {T: *hook, Get: [httpRequest 4.2, {url: REDACTED}]}}
+
+constant-condition:
+  - {name: a value against itself, fires: warning, wiring: "T > Same > Put; Same:1 > Order", nodes: {T: *hook, Same: [if, {conditions: {string: [{value1: "={{ $json.body.year }}-{{ $json.body.month }}", value2: "={{ $json.body.year }}-{{ $json.body.month }}"}]}}], Put: *put, Order: *order}}
+  - {name: two methods of one value, wiring: "T > Same > Put; Same:1 > Order", nodes: {T: *hook, Same: [if, {conditions: {string: [{value1: "={{ new Date($json.body.at).getDay() }}", value2: "={{ new Date($json.body.at).getMonth() }}"}]}}], Put: *put, Order: *order}}
+
+mismatched-join:
+  - {name: a poll's rows that are sifted on one side, fires: warning, wiring: "T > Join > Put; T > Big > Get > Join:1", nodes: {T: [googleSheetsTrigger, {documentId: doc, sheetName: Jobs, event: rowAdded}], Big: *is_big, Get: [httpRequest 4.2, {url: "=https://till.example.com/v1/scores/{{ $json.id }}"}], Join: [merge 3, {mode: combine, combineBy: combineByPosition}], Put: *put}}
+  - {name: a poll's rows that are sifted before both sides, wiring: "T > Big > Join > Put; Big > Get > Join:1", nodes: {T: [googleSheetsTrigger, {documentId: doc, sheetName: Jobs, event: rowAdded}], Big: *is_big, Get: [httpRequest 4.2, {url: "=https://till.example.com/v1/scores/{{ $json.id }}"}], Join: [merge 3, {mode: combine, combineBy: combineByPosition}], Put: *put}}
+
+repeated-post:
+  - {name: a whole sheet that is copied each day, fires: warning, says: pile up, nodes: {T: *daily, Rows: *sheet_rows, Keep: *insert}}
+  - {name: a whole sheet that is upserted each day, nodes: {T: *daily, Rows: *sheet_rows, Keep: [postgres 2.5, {operation: upsert, table: jobs}]}}
+
+send-per-item:
+  - {name: a model that is given a search's rows for each of them, fires: warning, nodes: {T: *hook, Loans: [postgres 2.5, {operation: executeQuery, query: "SELECT said FROM loans WHERE kind = $1", options: {queryReplacement: "={{ [$json.body.id] }}"}}], Ask: [ai.openAi 1.8, {modelId: future-model, messages: {values: [{content: "={{ JSON.stringify($('Loans').all()) }}"}]}}]}}
+
+unauthenticated-webhook:
+  - {name: a sheet that is filled with phone numbers, fires: warning, step: List, wiring: "List > Rows > Back; T > Add", nodes: {List: [webhook 2, {path: jobs, responseMode: responseNode}], Rows: *sheet_rows, Back: [respondToWebhook 1.1, {respondWith: allIncomingItems}], T: *hook, Add: [googleSheets 4.5, {operation: append, documentId: doc, sheetName: Jobs, columns: {value: {phone: "={{ $json.body.phone }}"}}}]}}
+
+secret-in-export:
+  - {name: a login that code encodes, fires: error, nodes: {T: *hook, Sign: [code 2, {jsCode: 'return [{json: {id: Buffer.from("depot:harbour77").toString("base64")}}];'}], Put: *put}}
+  - {name: a stand-in for such a login, nodes: {T: *hook, Sign: [code 2, {jsCode: 'return [{json: {id: Buffer.from("user:password").toString("base64")}}];'}], Put: *put}}

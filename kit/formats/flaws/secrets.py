@@ -32,7 +32,9 @@ STORE_OPERATION = rare(r'"operation":"(?:get|set|delete|incr)"')
 CODE_READ = rare(r"(?<== )[A-Za-z_]\w{0,30}(?:\.[A-Za-z_]\w{0,30})+(?![\w.-])")  # a field, with no quotes around it
 URL_PASSWORD = rare(r"://[\w.-]{1,60}:([^\s/@{}$\"<>\[\]]{8,80})@\w")
 CURL_PASSWORD = rare(r"""(?:-u|--user) \\?["']?[\w.@-]{1,60}:([^\s\\"'{}$]{8,80})""")
-COMPARED = rare(r"""[^"]{0,20}","operator":\{[^{}]{0,120}\},"rightValue":"(?:Bearer )?([\w.~+/=-]{16,600})\"""")
+COMPARED = rare(
+    r"""[^"]{0,20}",(?:"operator":\{[^{}]{0,120}\},"rightValue"|"value2"):"(?:Bearer |Basic )?([\w.~+/=-]{16,600})\""""
+)
 FALLBACK = rare(r"""\w{1,20}+ ?(?:\?\?|\|\|) ?\\?["']([\w.~+/=|-]{24,600})\\?["']""")
 GAP = r"(?:\s|\\[nrt]){0,80}+"
 RPC_KEY = rare(rf"""args\\?["']?:{GAP}\[(?:[^,\[\]]{{1,200}},){{2}}{GAP}\\?["']([\w.@!#%*+-]{{8,200}})\\?["']""")
@@ -42,8 +44,11 @@ SESSION_COOKIE = rare(
 SIGNING_KEY = rare(
     r"""(?:secret(?:_?key)? ?= ?|createHmac\([^,()]{1,20}, ?)\\?["']([^\s"'\\{}$]{12,200})\\?["']""", re.I
 )
+BASIC_LOGIN = rare(r"""(?:Buffer\.from|btoa)\(\\?["'][\w.@-]{1,60}:([^\s"'\\{}$]{6,80})\\?["']""")
 BY_CONTEXT = {  # a word, the pattern that finds a secret in a text with that word, and what is shown in its place
     "@": (URL_PASSWORD, "a password in an address"),
+    "buffer.from(": (BASIC_LOGIN, "a password for a login"),
+    "btoa(": (BASIC_LOGIN, "a password for a login"),
     "curl ": (CURL_PASSWORD, "a password in a command"),
     "cookie": (SESSION_COOKIE, "a session's cookie"),
     "createhmac": (SIGNING_KEY, "the key that it signs with"),
@@ -162,10 +167,11 @@ def _by_form(text: str, start: str, at: int) -> Iterator[Found]:
 
 def _by_context(text: str, word: str) -> list[Found]:
     pattern, what = BY_CONTEXT[word]
-    found = pattern.findall(text)  # a key that signs is one, even if it is made of words
-    return [
-        (value, what) for value in found if (not _is_made_up(value) if pattern is SIGNING_KEY else _looks_real(value))
-    ]
+    if pattern is SIGNING_KEY:  # it is one even if it is made of words
+        return [(value, what) for value in pattern.findall(text) if not _is_made_up(value)]
+    if pattern is BASIC_LOGIN:
+        return [(value, what) for value in pattern.findall(text) if not suggests("stands_for_password", value)]
+    return [(value, what) for value in pattern.findall(text) if _looks_real(value)]
 
 
 def _claims(value: str) -> Claims:

@@ -259,9 +259,14 @@ def _extracted(node: Node) -> ItemShape | None:
 
 def _request(node: Node) -> ItemShape | None:
     """A reply that is taken as a file leaves the item's fields in place. Text or a full reply is one level down."""
-    if '"responseFormat":"file"' in node.text:
-        return replace(ANYTHING, over_input=True)
     options = mapping(dig(node.settings, "options", "response", "response"))
+    if '"responseFormat":"file"' in node.text:
+        about_file = [name for name in _known().full_reply if name != "body"]
+        return (
+            _named(about_file, files=True)
+            if options.get("fullResponse") is True
+            else replace(ANYTHING, over_input=True)
+        )
     holder = options.get("outputPropertyName", "data")
     if node.version >= 3 and options.get("fullResponse") is True:
         return _named([*_known().full_reply, holder], files=True)
@@ -360,7 +365,7 @@ BY_KIND: dict[str, Callable[[Node], ItemShape | None]] = {
     "formTrigger": _form,
     "form": lambda node: NOTHING if node.settings.get("operation") == "completion" else _form(node),
     "executeWorkflowTrigger": _inputs,
-    "chatTrigger": lambda node: ANYTHING,
+    "chatTrigger": lambda node: replace(ANYTHING, absent=frozenset({"headers", "body"})),
     "manualChatTrigger": lambda node: ANYTHING,
     "aggregate": _aggregate,
     "summarize": _summarize,
@@ -392,6 +397,8 @@ def output(node: Node, role: Role) -> ItemShape:
         return _answer(node)
     if kind in BY_KIND and (special := BY_KIND[kind](node)):
         return special
+    if kind.startswith("vectorStore"):
+        return _listed("vectorStore", "", str(settings.get("mode")), role)
     if (names := _known().reshaped_by.get(kind)) and any(f'"{name}":' in node.text for name in names):
         return ANYTHING
     resource, operation = settings.get("resource"), settings.get("operation")

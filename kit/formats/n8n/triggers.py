@@ -146,6 +146,11 @@ def _requeues(node: Node) -> bool:
     return puts_back and not any(limit in node.text for limit in known.requeue_limits)
 
 
+def _gets_receipts(node: Node) -> bool:
+    """WhatsApp reports that a message was sent, delivered or read as it does a new one, unless no status is chosen."""
+    return node.kind == "whatsAppTrigger" and dig(node.given, "options", "messageStatusUpdates") != []
+
+
 def trigger(node: Node, known: Entry | None) -> Trigger:
     types = node_types()
     polls = (known and known.polls) or "pollTimes" in node.settings
@@ -160,6 +165,7 @@ def trigger(node: Node, known: Entry | None) -> Trigger:
         every_seconds=every_seconds,
         hours=_hours(node),
         narrowed=any(dig(node.settings, *place) for place in types.triggers.narrowing_settings),
+        receipts_lack="messages" if _gets_receipts(node) else "",
         delivers_once=node.kind in types.triggers.deliver_once,
         requeues=_requeues(node),
     )

@@ -23,7 +23,7 @@ from kit.formats.shape import Shape
 from kit.formats.templates import texts
 from kit.model import Action, Call, Code, Flaw, Mistake, Sql, Trigger
 from kit.model.expr import is_padded
-from kit.model.step import is_read
+from kit.model.step import Routing, is_read
 
 NEVER_TIMED = ("webhook", "manual", "form", "chat", "call", "error")  # kinds of trigger
 SINGLE_HOURS = rare(r"\d+(?:,\d+)*|\*/(?!1$)\d+")
@@ -39,6 +39,8 @@ def _misfire(expression: str) -> Mistake | None:
         return None if expression.startswith("@") else "never"
     if fields[-5] == "*" and SINGLE_HOURS.fullmatch(fields[-4]):
         return "each_minute"
+    if fields[-3] == "31" and fields[-2] == "*":
+        return "long_months"
     return "never" if NUMERIC_CRON.fullmatch(expression) and cron_rate(expression) is None else None
 
 
@@ -47,8 +49,10 @@ def _in_schedule(node: Node, shown: Settings) -> Iterator[Flaw]:
         yield flaw_in("no_times", "", "triggerTimes")
     for rule in objects(dig(shown, "rule", "interval")) if node.kind == "scheduleTrigger" else ():
         unit = str(rule.get("field", "days"))
-        interval = number(rule.get(f"{unit}Interval")) or 0
-        if unit == "hours" and interval >= 24:
+        interval = number(given := rule.get(f"{unit}Interval")) or 0
+        if given == 0 and unit in ("hours", "days", "weeks", "months"):
+            yield flaw_in("never", "its interval of 0", "rule")
+        elif unit == "hours" and interval >= 24:
             yield flaw_in("fires_once", "", "rule")
         elif node.version >= 1.3 and interval > LONGEST_INTERVALS.get(unit, interval):
             yield flaw_in("long_interval", unit, "rule")
@@ -75,7 +79,17 @@ def _in_action(node: Node, action: Action, shown: Settings) -> Iterable[Flaw]:
     return in_javascript(node, action) if "jsCode" in shown else ()
 
 
+def _stops_at_first_member(routing: Routing) -> bool:
+    """Whether several routes each look for a member of the same list, though only one route is taken."""
+    tests = (route.when for route in routing.routes if route.when and route.when.op == "contains")
+    lists = [test.args[0].args[0] for test in tests if (test.args[0].op, test.args[0].value) == ("typed", "array")]
+    lists = [each for each in lists if each.op == "ref"]  # the keys of an object mostly tell its one kind
+    return routing.exclusive and len(set(lists)) < len(lists)
+
+
 def _in_routes(shape: Shape, shown: Settings) -> Iterator[Flaw]:
+    if len(shape.routing.routes) > 2 and _stops_at_first_member(shape.routing):
+        yield flaw_in("first_match", "", "rules")
     for found in values.in_conditions(shape.routing.routes):
         sides = (path for path, text in texts(shown) if found.variant == "padded" and is_padded(parse(text)))
         yield replace(found, setting=".".join(map(str, next(sides, ()))))

@@ -126,7 +126,7 @@ def in_request(node: Node, call: Call, shown: Settings) -> Iterator[Flaw]:
         yield flaw("repeated_parameter", ("queryParameters",), shown)
     if "bodyParameters" in shown and _sends_blank_body(call, shown):
         yield flaw_in("empty_body", "a body", "bodyParameters")
-    if not WEB_ADDRESS.match(url := str(shown.get("url", ""))):
+    if not WEB_ADDRESS.match(url := str(shown.get("url", ""))) and not suggests("taken_out", url):
         yield flaw("no_url", ("url",), shown)
     elif url.startswith(("http://", "=http://")) and _is_public(call.host) and _signs_in(node, call, shown):
         yield flaw("plain_http", ("url",), shown)
