@@ -5,6 +5,8 @@
 done: done sent processed notified posted published complete handled read\b archiv synced invoiced exported last cursor
 busy: processing progress taken running lock claim sending working started
 tally: (?<!ac)(?<!dis)count$ attempts?$ tries$
+usage: version$ revision$ hits$ views$ visits$ frequen tentativas intentos ^(?:qtd_?)?usos?$ ^vezes ^veces
+of_value: stock inventor seat credit ticket coin point quota
 bookmark: last cursor seen processed since sent known
 progress_store: last cursor seen processed since checkpoint watermark
 

@@ -16,6 +16,7 @@ UNDOS = (None, "reversible", "compensatable", "unknown", "irreversible")
 LENIENT = frozenset[Trait](
     {
         "jotting",
+        "tally",
         "aside",
         "passing",
         "chat_memory",

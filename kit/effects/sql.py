@@ -12,11 +12,12 @@ from sqlglot import exp
 from kit.effects import tables
 from kit.effects.combine import gravest
 from kit.effects.tables import words
+from kit.knowledge.vocabulary import suggests
 from kit.model import Effect, Sql
 from kit.syntax.sql import MOST_CHARACTERS, blanked, inserted, statements
 from kit.syntax.templates import COMPUTED_NAME
 
-Drift = Literal["increment", "clock"] | None
+Drift = Literal["increment", "tally", "clock"] | None
 FIRST_WRITES = re.compile(r"\s*(insert|update|delete|merge|replace|upsert|create|alter|drop|truncate)\s", re.I)
 VOLATILE = (exp.CurrentTimestamp, exp.CurrentTime, exp.CurrentDatetime, exp.Rand, exp.Uuid)
 SETTLING = (exp.Coalesce, exp.Greatest, exp.Least, exp.JSONSet)  # applying these again changes nothing
@@ -54,20 +55,29 @@ def _reads_old_value(column: exp.Column, value: exp.Expr, incoming: set[str]) ->
     return not (isinstance(call, exp.Case | exp.If) and column.arg_key != "this")
 
 
+def _is_tally(column: str) -> bool:
+    return (suggests("tally", column) or suggests("usage", column)) and not suggests("of_value", column)
+
+
 def _drift(assignments: list[exp.Expr], incoming: set[str]) -> Drift:
     """Why running some assignments twice ends in another state, if it does."""
     pairs = [(each.this, each.expression) for each in assignments if isinstance(each, exp.EQ)]
     assigned = {column.name.lower() for left, _ in pairs for column in left.find_all(exp.Column)}
-    for _, value in pairs:
-        for column in value.find_all(exp.Column):
-            if column.name.lower() in assigned and _reads_old_value(column, value, incoming):
-                return "increment"
+    growing = [
+        column.name
+        for _, value in pairs
+        for column in value.find_all(exp.Column)
+        if column.name.lower() in assigned and _reads_old_value(column, value, incoming)
+    ]
+    if growing:
+        return "tally" if all(map(_is_tally, growing)) else "increment"
     return "clock" if any(_is_volatile(node) for _, value in pairs for node in value.walk()) else None
 
 
 def _changed(ruling: str, statement: exp.Expr, drift: Drift) -> Effect:
-    if drift == "increment":
-        return _effect("increment", statement, stores=ruling.startswith("upsert"))
+    if drift in ("increment", "tally"):
+        found = _effect("increment", statement, stores=ruling.startswith("upsert"))
+        return replace(found, traits=found.traits | {"tally"}) if drift == "tally" else found
     found = _effect(ruling, statement)
     if drift:
         reason = f"{found.reason}, with a value that differs each time"
@@ -109,8 +119,8 @@ def _update(statement: exp.Update) -> Effect:
     guarded = bool(where and assigned & {column.name.lower() for column in where.find_all(exp.Column)})
     source = statement.args.get("from_")
     others = {table.alias_or_name.lower() for table in source.find_all(exp.Table, exp.Subquery)} if source else set()
-    adds = _drift(statement.expressions, others) == "increment"  # a later timestamp on the same row is harmless
-    found = _changed("update row", statement, "increment" if adds else None)
+    drift = _drift(statement.expressions, others)
+    found = _changed("update row", statement, None if drift == "clock" else drift)  # a later timestamp is harmless
     if where and where.find(exp.Limit) and guarded:
         found = replace(found, repeat="duplicates", reason="claims the next rows")
     return replace(

@@ -74,8 +74,13 @@ def needing_consent(analysis: Analysis, approval: Step) -> StepSet:
 
 
 def holds_up(analysis: Analysis, approval: Step) -> bool:
-    """Whether somebody is owed what waits for an answer. Nobody is owed a post, a notice or a row."""
+    """Whether somebody is owed what waits for an answer. Nobody is owed a post, a notice or a row.
+
+    A mail is owed only to someone who asked: the owners' own runs can be left unanswered.
+    """
     owed = analysis.flow.later(approval.name) & harm.business(analysis) & harm.felt_twice(analysis)
+    if not analysis.triggers("webhook", "form", "chat", "call", "event") & analysis.flow.upstream[approval.name]:
+        owed &= harm.binding(analysis)
     return any(analysis.effects[step.name].family != "social" for step in owed)
 
 

@@ -15,6 +15,13 @@ def _reserving(analysis: Analysis) -> StepSet:
     return harm.billing(analysis).where(lambda step: analysis.has(step, "reserves"))
 
 
+def _transfers(analysis: Analysis, step: Step) -> bool:
+    """Whether a write changes a balance or a stock by an amount."""
+    effect = analysis.effects[step.name]
+    by_amount = effect.kind == "update" and effect.repeat == effect.counter_repeat == "duplicates"
+    return by_amount and not (effect.stores or effect.claims or "tally" in effect.traits)
+
+
 @fact
 def _committing(analysis: Analysis) -> StepSet:
     """The writes that leave something that is wrong unless the rest follows: an order, an account, half a transfer."""
@@ -23,7 +30,7 @@ def _committing(analysis: Analysis) -> StepSet:
         effect = analysis.effects[step.name]
         if effect.kind == "create":
             return effect.access or "commitment" in effect.traits
-        return effect.kind == "update" and effect.repeat == "duplicates" and not effect.stores and not effect.claims
+        return _transfers(analysis, step)
 
     return analysis.writes.where(commits)
 
@@ -77,10 +84,14 @@ def _first_half(analysis: Analysis, step: Step) -> Step | None:
 def can_stand_alone(analysis: Analysis, done: Step, step: Step) -> bool:
     """Whether nobody would undo the first of two writes: it only makes a record, and the second takes no money.
 
-    Nor is a booking undone for want of its row in a log. A place that was emptied is filled by the next run.
+    Nor is a booking undone for want of its row in a log, or of its details in the same service, where the gap shows.
+    A place that was emptied is filled by the next run.
     """
     if step in harm.billing(analysis) or done in harm.billing(analysis):
         return False
+    in_one_service = analysis.effects[done.name].system == analysis.effects[step.name].system
+    if in_one_service and not (analysis.workflow.declared or _transfers(analysis, done)):
+        return True
     only_logs = analysis.effects[step.name].stores or analysis.has(step, "aside") or step in harm.messages(analysis)
     return only_logs or done not in _committing(analysis) or bool(handling(analysis, step).told_by)
 
@@ -88,8 +99,7 @@ def can_stand_alone(analysis: Analysis, done: Step, step: Step) -> bool:
 def _gap_shows(analysis: Analysis, done: Step, step: Step) -> bool:
     """Whether a database record is opened by or before the first write, and closed only by or after the second."""
     effect, flow = analysis.effects[step.name], analysis.flow
-    transfers = effect.kind == "update" and effect.repeat == "duplicates"
-    closes = effect.family == "database" and not transfers and done not in _wiping(analysis)
+    closes = effect.family == "database" and not _transfers(analysis, step) and done not in _wiping(analysis)
     if closes and same_store(analysis, done, step):
         return True
     opened = flow.must_precede(done.name) & analysis.writes

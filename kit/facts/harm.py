@@ -6,8 +6,10 @@ from kit.facts import calls, claims
 from kit.facts.analysis import Analysis, fact
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step, StepSet
-from kit.model.effect import WEIGHT
+from kit.model.effect import WEIGHT, Trait
 from kit.model.expr import Ref, refs
+
+SLIGHT = frozenset[Trait](("jotting", "tally"))
 
 
 class Level(IntEnum):
@@ -40,12 +42,12 @@ def asks_sender(analysis: Analysis, approval: Step) -> bool:
 
 
 def is_light(analysis: Analysis, step: Step) -> bool:
-    """Whether one stray repeat is easily lived with: a side log, a note, or a POST that may not write."""
+    """Whether one stray repeat is easily lived with: a side log, a note, a tally, or a POST that may not write."""
     effect = analysis.effects[step.name]
     may_not_write = effect.undo == "unknown" and step.call and (not step.call.host or effect.basis == "host")
     beside_other_work = analysis.writes.without(step.name) or analysis.role("respond") & analysis.flow.later(step.name)
     side_log = "spreadsheet" in effect.traits and effect.kind == "create" and beside_other_work
-    return bool(may_not_write or side_log) or "jotting" in effect.traits
+    return bool(may_not_write or side_log or effect.traits & SLIGHT)
 
 
 def is_chat_message(analysis: Analysis, step: Step) -> bool:
@@ -79,7 +81,7 @@ def _is_felt_twice(analysis: Analysis, step: Step) -> bool:
     if effect.kind == "create":
         sets_off_mails = (effect.family, effect.thing) == ("marketing", "event")
         return effect.access or "commitment" in effect.traits or sets_off_mails
-    return effect.kind != "notify" and "jotting" not in effect.traits
+    return effect.kind != "notify" and not effect.traits & SLIGHT
 
 
 def _felt_here(analysis: Analysis) -> StepSet:

@@ -27,9 +27,9 @@ def no_deadline(analysis: Analysis) -> Iterator[Hit]:
     """An unanswered request waits for ever.
 
     An approval, or a wait for a call from outside, has no time limit. If the message is missed, the run never ends and
-    nobody is told. In a workflow that is built, it is a note that rules out a plain go if only a post, a notice or a
-    plain record waits for the answer. A question back to whoever wrote in is a plain note. A wait for a call whose
-    address no step hands out is a warning.
+    nobody is told. In a workflow that is built, it is a note that rules out a plain go if only a post, a notice, a
+    plain record or a mail that nobody asked for waits for the answer. A question back to whoever wrote in is a plain
+    note. A wait for a call whose address no step hands out is a warning.
     """
     endless = analysis.role("approval").where(lambda step: step.wait and not step.wait.limited)
     for wait in (uncalled := endless.where(lambda step: approvals.has_no_caller(analysis, step))):

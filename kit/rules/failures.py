@@ -185,8 +185,8 @@ def partial(analysis: Analysis) -> Iterator[Hit]:
     Money has moved, or an order, booking or account has been made, and a later write that it depends on has no error
     route. Separate services share no transaction. A route that undoes the first write, keeps the item or tells someone
     clears it, as does a record that is opened before and closed after. Where no money moves, it is a note that rules
-    out a plain go if the failure is reported, the later write only stores a row, or the first makes a plain record or
-    empties a place that the next run fills.
+    out a plain go if the failure is reported, the later write only stores a row or fills in a record of the same
+    service, or the first makes a plain record or empties a place that the next run fills.
     """
     for done, step in half_done.left_standing(analysis):
         effect, first = analysis.effects[step.name], analysis.effects[done.name]

@@ -117,7 +117,7 @@ def _retry_hit(analysis: Analysis, host: Step, step: Step, also: StepSet) -> Hit
         effect.thing == "file" or bool(effect.traits & {"spreadsheet", "draft"})
     )
     is_spare_copy = is_spare_copy or (host is not step and step not in harm.felt_twice(analysis))
-    is_slight = is_spare_copy or (not batch and _seldom_harms(analysis, host, step))
+    is_slight = is_spare_copy or (not batch and _seldom_harms(analysis, host, step)) or analysis.has(step, "tally")
     if unsure := severity == "warning" and is_slight and step in unattended(analysis):
         severity = "note"
     tried = f"is tried up to {tries} times" if tries else "is tried again"

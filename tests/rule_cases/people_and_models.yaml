@@ -4,6 +4,7 @@ _people:
   - &use "T > Agent; Tool =ai_tool> Agent"
 
 approval-without-deadline:
+  - {name: the owners' own mail, fires: note, nodes: {T: *daily, Ask: *ask, Mail: *mail}}
   - {name: a message, fires: warning, nodes: {T: *called, Ask: *ask, Mail: *mail}}
   - {name: a resume address, fires: warning, nodes: {T: *called, Wait: [wait 1.1, {resume: webhook}], Order: *order}}
   - {name: a limit, nodes: {T: *called, Ask: *ask_for_two_days}}

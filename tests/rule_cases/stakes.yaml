@@ -68,6 +68,10 @@ unanswered-caller:
   - {name: no reply holds a result, fires: note, nodes: {T: *hook_by_step, Kind: [if, {conditions: {string: [{value1: "={{ $json.body.plan }}", value2: gold}]}}], Get: *order, Reply: *ok, Keep: *insert}, wiring: *sorted}
 
 partial-completion:
+  - {name: an order and its details in one service, fires: note, nodes: {T: *called, Open: [httpRequest 4.2, {method: POST, url: "https://shop.example.com/v1/orders"}], Fill: [httpRequest 4.2, {method: PUT, url: "https://shop.example.com/v1/orders/7/address"}]}}
+  - {name: an attempt is counted first, nodes: {T: *called, Count: [postgres 2.5, {operation: executeQuery, query: "UPDATE jobs SET attempts = attempts + 1 WHERE id = $1"}], Put: *put}}
+  - {name: stock is counted down first, fires: warning, nodes: {T: *called, Count: [postgres 2.5, {operation: executeQuery, query: "UPDATE goods SET stock_count = stock_count - 1 WHERE id = $1"}], Put: *put}}
+  - {name: a status that only the name says is set, nodes: {T: *called, Set status: [httpRequest 4.2, {method: POST, url: "https://desk.example.com/v1/flip"}], Put: *put}}
   - {name: a booking with no row, fires: note, nodes: {T: *called, Book: *booking, Keep: *insert}}
   - {name: a confirmed booking with no row, fires: note, nodes: {T: *called, Book: *booking, Text: *sms, Keep: *insert}}
   - {name: a booking with no access to go with it, fires: warning, nodes: {T: *called, Book: *booking, Put: *put}}
@@ -335,3 +339,6 @@ late-acknowledgement:
 
 placeholder-left-in:
   - {name: a link in a message, fires: warning, nodes: {T: *hook, Mail: [gmail 2.1, {sendTo: "={{ $json.email }}", message: Fill in YOUR_FORM_URL today}]}}
+
+non-idempotent-db-write:
+  - {name: a hit counter, fires: note, nodes: {T: *called, Count: [postgres 2.5, {operation: executeQuery, query: "UPDATE words SET hits = hits + 1 WHERE id = $1"}, {retryOnFail: true}]}}
