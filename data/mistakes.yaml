@@ -268,6 +268,10 @@ long_months:
   rule: broken-setting
   says: "{step} fires on the 31st, so not at all in the five months that are shorter."
   repair: "Have {step} fire on the 1st, and work on the month before."
+long_sleep:
+  rule: broken-setting
+  says: "{step} sleeps for five minutes or more. n8n stops a program after five minutes by default, so the step fails."
+  repair: "Take the sleep out of {step}, and put a Wait step there."
 
 unevaluated:
   rule: garbled-value
@@ -633,6 +637,14 @@ first_match:
     {step} asks whether one list holds each of several values, and sends an item only to the first that it does. The
     other chosen routes never run.
   repair: "Have {step} send an item to all the outputs that match."
+flag_and_word:
+  rule: garbled-value
+  says: "{step} has {setting} that gives true or false, and compares that with another word. They never match."
+  repair: "In {step}, compare the field itself with the value, or test whether the expression is true."
+reply_in_key:
+  rule: garbled-value
+  says: "{step} has its reply in the option that names a field, so the caller gets the item under that whole text."
+  repair: "Set {step} to respond with JSON, and move the reply to its body."
 
 utc_date:
   rule: wrong-date

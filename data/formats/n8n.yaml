@@ -248,6 +248,7 @@ wrong_forms:
   executeWorkflow: [{name: workflowId, pattern: '\$workflow\.id\s*[-+]\s*\d', mistake: counted_id}]
   code:
     - {name: jsCode, given: $workflow.staticData, pattern: '(?m)^[^/\n]*\$workflow\.staticData', mistake: no_static_data}
+    - {name: jsCode, given: setTimeout, pattern: '(?m)^[^/\n]*await [^\n]*setTimeout\(\w+, ?(?:[3-9]\d{5}|\d{7,})\)', mistake: long_sleep}
     - name: jsCode
       given: '\\\\'
       pattern: '\.(?:replace|replaceAll|match|matchAll|split)\(\s*/[^/\n]{0,200}?(?<!\\)\\\\(?:[sdw][+*{\]]|x[\dA-F]{2}-)'
@@ -269,6 +270,7 @@ wrong_forms:
     - {<<: *passing_address, name: url}
     - {name: url, given: telegram.org/bot/, pattern: 'api\.telegram\.org/bot/', mistake: no_token}
     - {name: url, pattern: '=(?<=\w=)(?:\+[\d{]|\{\{ ?["'']\+\d{0,3}["''])', mistake: raw_plus}
+    - {name: url, given: '/ {{', pattern: '^=(?:[^?{]|\{\{[^{}]*+\}\})*/ \{\{', mistake: padded_id}
 
 # Requests that a well-known API refuses or cuts short, by its maker's documentation. The address holds `at`, and `show` is as in
 # `also_required`. A node whose settings hold the text in `unless`, in any case, is spared.
@@ -282,6 +284,9 @@ refused_requests:
   - {at: api.anthropic.com/v1/messages, show: *own_headers, unless: anthropic-version, mistake: no_version}
   - {at: /api/v1/workflows/, method: PATCH, mistake: no_such_method}
   - {at: /message/sendText/, method: GET, unless: '"sendbody":true', mistake: no_such_method}  # Evolution API
+  - &only_posted {at: ':generateContent', method: GET, unless: '"sendbody":true', mistake: no_such_method}
+  - {<<: *only_posted, at: /v1/chat/completions}
+  - {<<: *only_posted, at: api.anthropic.com/v1/messages}
   - {at: '/messages/{}/reactions/', method: POST, mistake: no_such_method}  # Discord takes PUT
   - {at: '/orders.json?created_at_min=', method: GET, unless: status, mistake: open_only}
   - &no_login
@@ -332,4 +337,4 @@ catch_own_errors: [httpRequest, emailSend, code, executeWorkflow, gmail, slack, 
 hand_input_on: [redis, readWriteFile, writeBinaryFile, ftp, ssh, editImage, kafka, mqtt, rabbitmq]
 
 # Nodes whose update changes only what is under “Update Fields”.
-update_only_fields: [googleCalendar, googleContacts, googleTasks, todoist, trello, clickUp, jira, linear, pipedrive]
+update_only_fields: [googleCalendar, googleContacts, googleDrive, googleTasks, todoist, trello, clickUp, jira, linear, pipedrive]

@@ -9,7 +9,7 @@ n8n:
     airtable.filterByFormula airtable.additionalOptions.filterByFormula nocoDb.options.where
     microsoftOutlook.*filters.custom microsoftEntra.filter microsoftSharePoint.filter microsoftDynamicsCrm.filters.query
     salesforce.query quickbooks.filters.query jira.options.jql ldap.customFilter serviceNow.options.sysparm_query
-    mongoDb.query
+    mongoDb.query googleDrive.queryString
   host: httpRequest.url graphql.endpoint rssFeedRead.url
   path: >-
     readWriteFile.file* readBinaryFile.filePath readBinaryFiles.fileSelector writeBinaryFile.fileName ftp.path

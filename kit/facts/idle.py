@@ -177,3 +177,23 @@ def stores_nothing(analysis: Analysis, step: Step) -> bool:
         return False
     others = (flow.alongside[step.name] | flow.after[step.name]) & analysis.having("write", "unknown")
     return all(effects[other.name].kind == "notify" for other in others)
+
+
+def unused_answers(analysis: Analysis) -> StepSet:
+    """The models at which a route ends, with no tool that may write and no caller who waits for the last item.
+
+    A run that has no other fruit either is `fruitless` as a whole.
+    """
+    flow, ends = analysis.flow, analysis.models.where(lambda step: not (step.call or analysis.flow.out[step.name]))
+    if not (ends := (ends - flow.helping).where(lambda step: flow.upstream[step.name] & analysis.role("branch"))):
+        return ends
+    waiting = analysis.triggers("chat", "call", "manual") | analysis.role("trigger").where(_replies_late)
+    waiting |= flow.set_of(trigger.name for trigger, _ in fruitless(analysis))
+    named = {read.step for step in analysis.enabled for read in step.items.reads}
+
+    def is_unused(model: Step) -> bool:
+        starts = flow.upstream[model.name] & analysis.role("trigger")
+        acts = flow.unit[model.name] & (analysis.having("write", "unknown") | analysis.role("call"))
+        return not (acts or starts & waiting or model.name in named)
+
+    return ends.where(is_unused)

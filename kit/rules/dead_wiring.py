@@ -125,6 +125,7 @@ def _decided_hit(analysis: Analysis, found: routes.Decided) -> Hit:
     ruleless="Give each rule of {step} the number of the output that it should take.",
     unoffered="Compare the values in the conditions of {step} with the choices of the form, letter by letter.",
     decided="Compare the values in the conditions of {step} with those tested before, letter by letter.",
+    unused="Connect {step} to the steps that should use its answer. If the route is left over, take it out.",
     done_when="A test run for each case gets through {step} to its work.",
 )
 def dead_branch(analysis: Analysis) -> Iterator[Hit]:
@@ -134,8 +135,8 @@ def dead_branch(analysis: Analysis) -> Iterator[Hit]:
     triggers, or one is not fed. Or a join has fewer inputs than are wired to it. Or a route for a named case is
     unwired; one with only a number or for a kind of media is a note, and so are several, which are mostly still to be
     built. Or an earlier test of the same field has ruled a route out, or lets a named value through that no route
-    matches. Or a route asks for a choice that the form does not offer, or no rule leads to it. A run that writes
-    nothing and ends at a test is a note that rules out a plain go.
+    matches. Or a route asks for a choice that the form does not offer, or no rule leads to it. Or it ends at a model,
+    whose answer is lost. A run that writes nothing and ends at a test is a note that rules out a plain go.
     """
     if analysis.workflow.observed:
         return
@@ -152,6 +153,9 @@ def dead_branch(analysis: Analysis) -> Iterator[Hit]:
         text = f"The {quoted(step.routes[output].label)} route of {quoted(step.name)} asks for a value that its form "
         text += "does not offer. No item takes it, and the run ends as a success."
         yield Hit(step.name, "warning", text, variant="unoffered")
+    if model := (unused := idle.unused_answers(analysis)).first:
+        text = f"Nothing is wired after {quoted(model.name)}. Its answer is lost, and the run ends as a success."
+        yield Hit(model.name, "warning", text, confidence="medium", also=unused.names, variant="unused")
     yield from filter(None, (_open_route_hit(analysis, step) for step in analysis.role("branch")))
 
 

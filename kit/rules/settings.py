@@ -136,10 +136,10 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
     Switched-off settings are left alone. In the others, it finds:
 
     - **Expressions and code** that do not parse, read a field whose name the platform forbids, call the current item as
-      a function, use a name that nothing defines, or need Pyodide. Code that returns nothing to the steps after it, or
-      keeps data in `$workflow.staticData`, or reads `process.env`. Code that runs for each item, and returns a list or
-      asks for all its input. A list as an item's data, a second parse of a model's answer, and a name for the model to
-      fill in that the platform refuses.
+      a function, use a name that nothing defines, or need Pyodide. Code that returns nothing to the steps after it,
+      keeps data in `$workflow.staticData`, reads `process.env` or sleeps for five minutes. Code that runs for each
+      item, and returns a list or asks for all its input. A list as an item's data, a second parse of a model's answer,
+      and a name for the model to fill in that the platform refuses.
     - **Blanks:** a required setting, an address, a key, a column's name, an update's match column, a sheet's list of
       columns, or the type of a Notion property.
     - **SQL** with a comma that ends a list, a count in its RETURNING, or with numbered parameters that are blank or
@@ -261,15 +261,15 @@ def garbled(analysis: Analysis) -> Iterator[Hit]:
     - **Expressions** sent as text, with a stray `=`, in single braces or none, or with a bare name, no `.json` or
       `$now()`. `$json` in a loop that gathers all items. Braces that the step resolves, or of another language, are let
       be.
-    - **Spoilt values:** a space in a match or a stored id, an invisible character in a number or an address, query
+    - **Spoilt values:** a space in a match or before an id, an invisible character in a number or an address, query
       parameters split inside free text or sent as the word “null”, a bare `+` in a query, spare closing braces, a
       pattern with doubled backslashes, a template's words or raw HTML in a mail, a mail's whole header line as a
       subject, and an object in a text.
     - **Updates** that blank a column, set many to 0 or change nothing, and filters that take any one of their
       conditions by default.
-    - **Values in the wrong place:** JSON in a field's name or as one text field, a property's name as a file's content,
-      an example as a schema, and a body on a GET that needs a POST. A stored file's marker, taken for its content.
-      A field's content in place of its name, and a whole request as a row.
+    - **Values in the wrong place:** JSON in the name of a field or a reply, or as one text field, a property's name as
+      a file's content, an example as a schema, and a body on a GET that needs a POST. A stored file's marker, taken for
+      its content. A field's content in place of its name, and a whole request as a row.
     - **Values that are never used:** under a setting or an option that the step does not read, and a reply's body or a
       message's blocks that are not sent. The text of a mail that goes out as HTML. A step that gathers no field, and
       Shopify's orders with no status. A query parameter or a field that a later one replaces, and a body with no field.

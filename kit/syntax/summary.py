@@ -287,19 +287,21 @@ def _set_on(trace: Trace, content: Value) -> _Content:
     if not isinstance(content, BuiltObject):
         trace.settle(content)
         return _Content({}, [None], isinstance(content, Series))
-    spread = [_set_on(trace, each) for value in content.spreads for each in _spread_from(trace, value)]
+    spread = [each for value in content.spreads for each in _spread_from(trace, value)]
     fields = {name: value for each in spread for name, value in each.fields.items()} | content.fields
     unseen = [None] if content.unnamed or content.escaped else []
     return _Content(fields, [*(base for each in spread for base in each.bases), *unseen])
 
 
-def _spread_from(trace: Trace, value: Value) -> list[Value]:
-    """What a spread may take its fields from. A constant gives none."""
+def _spread_from(trace: Trace, value: Value) -> Iterator[_Content]:
+    """What a spread may take its fields from. A constant gives none, and a field set only at times is unknown."""
     if not isinstance(value, Either):
-        return [value]
-    options = [each for each in alternatives(trace, value) if not (type(each) is Expr and each.op == "lit")]
-    sets_fields = any(isinstance(each, BuiltObject) and each.fields for each in options)
-    return [value] if sets_fields else options
+        yield _set_on(trace, value)
+        return
+    for option in alternatives(trace, value):
+        if not (type(option) is Expr and option.op == "lit"):
+            content = _set_on(trace, option)
+            yield replace(content, fields={name: trace.opaque([each]) for name, each in content.fields.items()})
 
 
 def _keeps(content: _Content) -> bool | None:

@@ -45,10 +45,16 @@ SIGNING_KEY = rare(
     r"""(?:secret(?:_?key)? ?= ?|createHmac\([^,()]{1,20}, ?)\\?["']([^\s"'\\{}$]{12,200})\\?["']""", re.I
 )
 BASIC_LOGIN = rare(r"""(?:Buffer\.from|btoa)\(\\?["'][\w.@-]{1,60}:([^\s"'\\{}$]{6,80})\\?["']""")
+TYPED_LOGIN = rare(  # by a browser's script, into a field that it names or has just moved on to
+    r"""(?:passw|pwd|press\(\\?["']Tab)[^;,]{0,80}+(?:, ?|;[^;]{0,60}?keyboard\.type\()"""
+    r"""\\?["'](?=[^"']*\d)(?=[^"']*[a-z])([^\s"'\\{}$]{6,80})\\?["']\)""",
+    re.I,
+)
 BY_CONTEXT = {  # a word, the pattern that finds a secret in a text with that word, and what is shown in its place
     "@": (URL_PASSWORD, "a password in an address"),
     "buffer.from(": (BASIC_LOGIN, "a password for a login"),
     "btoa(": (BASIC_LOGIN, "a password for a login"),
+    "page.goto(": (TYPED_LOGIN, "a password for a login"),
     "curl ": (CURL_PASSWORD, "a password in a command"),
     "cookie": (SESSION_COOKIE, "a session's cookie"),
     "createhmac": (SIGNING_KEY, "the key that it signs with"),
@@ -169,7 +175,7 @@ def _by_context(text: str, word: str) -> list[Found]:
     pattern, what = BY_CONTEXT[word]
     if pattern is SIGNING_KEY:  # it is one even if it is made of words
         return [(value, what) for value in pattern.findall(text) if not _is_made_up(value)]
-    if pattern is BASIC_LOGIN:
+    if pattern in (BASIC_LOGIN, TYPED_LOGIN):
         return [(value, what) for value in pattern.findall(text) if not suggests("stands_for_password", value)]
     return [(value, what) for value in pattern.findall(text) if _looks_real(value)]
 

@@ -174,6 +174,15 @@ def _asks_for_capitals(test: Expr) -> bool:
     return value.op == "lower" and test.args[-1].op == "lit" and _fixed_side(test) != _fixed_side(test).lower()
 
 
+def _holds_flag_against_word(test: Expr) -> bool:
+    """As in `(mood === 1) equals "happy"`."""
+    value = test.args[0]
+    while value.op in ("typed", "lower"):
+        value = value.args[0]
+    word = _fixed_side(test).lower()
+    return test.op == "eq" and TYPE_OF.get(value.op) == "boolean" and word.isalpha() and word not in ("true", "false")
+
+
 def _in_test(test: Expr) -> Mistake | None:
     if test.op == "typed":
         return "wrong_type" if _has_wrong_type(test) else None
@@ -183,6 +192,8 @@ def _in_test(test: Expr) -> Mistake | None:
         return "overruled" if _is_overruled(test) else "either_not" if _bars_only_both(test) else None
     if _has_typed_quotes(test):
         return "typed_quotes"
+    if _holds_flag_against_word(test):
+        return "flag_and_word"
     if test.op == "eq" and test.args[1].source in ("$now", "$now.toISO()", "now"):
         return "this_instant"
     return "padded" if _space_decides(test) else "other_case" if _asks_for_capitals(test) else None

@@ -138,10 +138,13 @@ def in_reply(node: Node) -> Iterator[Flaw]:
     body = node.given.get("responseBody")
     if "respondWith" not in node.given and is_filled(body) and parse(body).value != Ref():
         yield flaw("unsent", ("responseBody",), node.given)
+    elif '":' in str(dig(node.given, "options", "responseKey")):
+        yield flaw("reply_in_key", ("options",), node.given)
 
 
-def _last_names(setting: Any) -> set[str]:
-    return {read.path[-1].lower() for read in refs(parse(setting)) if read.path}
+def _last_names(setting: Any) -> set[tuple[str, int]]:
+    """The fields that a setting reads, each with how deep it lies."""
+    return {(read.path[-1].lower(), len(read.path)) for read in refs(parse(setting)) if read.path}
 
 
 def set_twice(node: Node) -> Iterator[Flaw]:
