@@ -23,6 +23,7 @@ HAVING = {
     "calls_model": http("POST https://api.openai.com/v1/chat/completions"),
     "vague": http("POST https://example.com/x"),
     "jotting": http("POST https://example.com/notes"),
+    "tally": sql("UPDATE jobs SET attempts = attempts + 1"),
     "aside": http("POST https://example.com/logs"),
     "passing": http("POST https://api.telegram.org/bot1/sendChatAction"),
     "chat_memory": node("A", "ai.memoryPostgresChat"),
