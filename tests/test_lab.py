@@ -41,7 +41,7 @@ def test_a_user_sees_a_result_changes_answers_saves_and_exports_what_is_on_scree
         expect(belongs).to_have_text("Stay")
         expect(page.get_by_label("Can the team test it")).to_have_value("no")
         (seconds := page.get_by_label("Within how many seconds")).fill("30 secs max")  # and no Enter
-        page.get_by_role("button", name="Save answers").click()
+        page.get_by_role("button", name="Save answers").first.click()
         expect(page.get_by_text("Saved in")).to_contain_text("is not saved for “Weekly stock digest”: '30 secs max'")
         expect(seconds).to_have_value("30 secs max")
 

@@ -177,6 +177,11 @@ def test_the_owners_plan_gives_way_to_a_listed_one_when_it_is_outgrown():
     assert on_starter(8000, per_month=90) == ("Larger than Starter", 90, True)
 
 
+def test_an_entered_plan_that_is_outgrown_is_called_your_current_one():
+    own = {"plan": "Current", "plans": {"Current": {"per_month": 90, "included": 100}}}
+    assert quote("n8n_cloud", 1, 8000, prices={"platforms": {"n8n_cloud": own}}).plan == "Larger than your current plan"
+
+
 def test_the_owner_overrides_any_price():
     def own(id, runs, **prices):
         return quote(id, 1, runs, prices={"platforms": {id: prices}, "hourly_rate": 10})

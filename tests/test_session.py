@@ -284,6 +284,11 @@ def test_a_save_keeps_refused_text_and_says_which_box_it_left_out(exports, owner
     assert "not saved" not in said(panel) and answers_on_disk(exports)["Order fulfilment"].latency_target_seconds == 30
 
 
+def test_a_box_that_is_made_anew_says_why_its_text_is_refused(exports):
+    control(questions(desk := Desk(exports)), "Within how many").value = "soon"
+    assert "is not a number" in questions(desk).status.value
+
+
 def test_refused_text_gives_way_to_a_discard_and_to_a_newer_answer(exports):
     panel = questions(desk := Desk(exports))
     control(panel, "Within how many").value = "soon"

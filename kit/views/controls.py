@@ -361,6 +361,8 @@ class Form:
                     give()
 
         show()
+        if kept := refusals.standing().get(name):  # from before a reload, or from when this workflow was last shown
+            self.say_failed(InputError(kept.problem))
         self._when_used(box, give)
         self.follow(lambda: show() if box.comm else None)
         self._before_save.append(try_again)

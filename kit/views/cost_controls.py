@@ -12,6 +12,7 @@ from kit.answers.usage import RUNS, UPKEEP
 from kit.base.words import count
 from kit.decisions.cost import Quote, tables
 from kit.decisions.cost.pricelist import PriceList
+from kit.decisions.cost.quotes import OWN_PLAN
 from kit.decisions.cost.traffic import LIKELY
 from kit.decisions.selector.method import method
 from kit.errors import InputError
@@ -25,7 +26,6 @@ from kit.views.panels import Panel, row
 
 WIDTH = 460
 VOLUMES = [step * 10**power for power in range(7) for step in (1, 2, 3, 5, 7)] + [10**7]
-OWN_PLAN = "Current"
 NO_BUDGET = "No budget is set. Enter one above to check it."
 
 

@@ -21,6 +21,8 @@ from kit.facts.calls import entry_points
 from kit.facts.volume import Range
 from kit.knowledge.platforms import platform, platforms
 
+OWN_PLAN = "Current"  # the name under which the controls save a fee that the owner enters
+
 
 class Quote(Struct, frozen=True, kw_only=True):
     """A month on one platform. The plan, the units and the lines are those of the likely case."""
@@ -44,6 +46,7 @@ def quote(id: str, loads: Sequence[Load], services: Sequence[list[BillLine]], pr
         services = [[line for line in lines if not line.is_model] for lines in services]
     own = [each.total for each in bills]
     likely = bills[1]
+    outgrown = "your current plan" if likely.plan == OWN_PLAN else likely.plan
     whole = [replace(each, lines=(*each.lines, *lines)) for each, lines in zip(bills, services, strict=True)]
     totals = [each.total for each in whole]
     return Quote(
@@ -51,7 +54,7 @@ def quote(id: str, loads: Sequence[Load], services: Sequence[list[BillLine]], pr
         name=platform(id).name,
         own=Amount.of(own, likely.gap, [each.precision for each in bills]),
         total=Amount.of(totals, worst((likely.gap, *map(gap_of, services))), [each.precision for each in whole]),
-        plan=f"Larger than {likely.plan}" if likely.at_least else likely.plan,
+        plan=f"Larger than {outgrown}" if likely.at_least else likely.plan,
         plans=tuple(dict.fromkeys(each.plan for each in bills if each.plan)),
         units=likely.units,
         unit=prices.tariffs[id].unit if id in prices.tariffs else "",
