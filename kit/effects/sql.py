@@ -55,8 +55,12 @@ def _reads_old_value(column: exp.Column, value: exp.Expr, incoming: set[str]) ->
     return not (isinstance(call, exp.Case | exp.If) and column.arg_key != "this")
 
 
-def _is_tally(column: str) -> bool:
-    return (suggests("tally", column) or suggests("usage", column)) and not suggests("of_value", column)
+def _is_tally(column: exp.Column) -> bool:
+    """Whether a column that builds on its old value only counts: by its name, or since it goes up by one."""
+    sum_ = column.find_ancestor(exp.Add, exp.EQ)
+    by_one = isinstance(sum_, exp.Add) and sum_.expression.name == "1"
+    counts = by_one or suggests("tally", column.name) or suggests("usage", column.name)
+    return counts and not suggests("of_value", column.name)
 
 
 def _drift(assignments: list[exp.Expr], incoming: set[str]) -> Drift:
@@ -64,7 +68,7 @@ def _drift(assignments: list[exp.Expr], incoming: set[str]) -> Drift:
     pairs = [(each.this, each.expression) for each in assignments if isinstance(each, exp.EQ)]
     assigned = {column.name.lower() for left, _ in pairs for column in left.find_all(exp.Column)}
     growing = [
-        column.name
+        column
         for _, value in pairs
         for column in value.find_all(exp.Column)
         if column.name.lower() in assigned and _reads_old_value(column, value, incoming)
@@ -81,7 +85,7 @@ def _changed(ruling: str, statement: exp.Expr, drift: Drift) -> Effect:
     found = _effect(ruling, statement)
     if drift:
         reason = f"{found.reason}, with a value that differs each time"
-        return replace(found, repeat="duplicates", reason=reason, gist=found.reason)
+        return replace(found, repeat="duplicates", reason=reason, gist=found.reason, traits=found.traits | {"tally"})
     return found
 
 

@@ -252,7 +252,8 @@ def lacks(analysis: Analysis) -> list[Lack]:
             continue
         own = _lacks_in(analysis, in_any_run, step, None)
         if not own and step.name in after_replies:
-            own = [Lack(step, name, read, 0, None, inferred=True) for name, read in left_behind(analysis, step)]
+            lost = left_behind(analysis, step)
+            own = [Lack(step, name, read, 0, None, foreseen=aided, inferred=True) for name, read, aided in lost]
         own = own or [Lack(step, setting, read, 0, None) for setting, read in taken_for_list(analysis, step)]
         for start in starts if starts and not own and len(flow.upstream[step.name] & triggers) > 1 else ():
             if not own and step in flow.after[start.name]:

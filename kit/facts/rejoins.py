@@ -117,7 +117,8 @@ def _goes_to_each(analysis: Analysis, message: Step, since_fork: StepSet) -> boo
 
 def _doubled(analysis: Analysis, fork: Step, join: Step, arms: StepSet) -> Doubled | None:
     flow = analysis.flow
-    if not (write := harm.worst(analysis, (_run_twice(analysis, join) & harm.duplicating(analysis)) - flow.helping)):
+    repeated = (_run_twice(analysis, join) & harm.duplicating(analysis)) - flow.helping
+    if not (write := harm.worst(analysis, repeated.where(lambda step: not analysis.has(step, "tally")))):
         return None
     is_message = write in harm.messages(analysis)
     since_join = flow.after[join.name] & (flow.upstream[write.name] | flow.unit[write.name])
@@ -151,6 +152,7 @@ def twin_triggers(analysis: Analysis) -> Iterator[tuple[Step, Step, Step]]:
             continue
         shared = flow.after[new.name] & flow.after[changed.name]
         clearing = (shared & analysis.writes).where(lambda step: analysis.effects[step.name].kind == "delete")
+        clearing |= shared & analysis.having("unknown") & analysis.role("code")  # these may delete too
         unguarded = (shared & harm.duplicating(analysis)) - protected(analysis, "claim", "lookup", "memory")
         if not clearing and (write := harm.worst(analysis, unguarded)):
             yield new, changed, write

@@ -6,11 +6,21 @@ from collections.abc import Container
 from kit.facts import harm
 from kit.facts.analysis import Analysis
 from kit.facts.lineage import fields_set, hands_on, reads_of
-from kit.facts.needs import OF_A_LIST, computed_by, is_counted_on, needed, takes_only_list, tested_for, unaided_reads
+from kit.facts.needs import (
+    CHOICES,
+    OF_A_LIST,
+    computed_by,
+    is_counted_on,
+    needed,
+    takes_only_list,
+    tested_for,
+    unaided_reads,
+    wanted_parts,
+)
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step
-from kit.model.expr import Ref, lit
+from kit.model.expr import Ref, lit, refs
 from kit.model.shape import ANYTHING
 
 OWN_NAME = re.compile(r"^[A-Z]|[a-z](?:[A-Z]|_[a-z]| \w)")  # a heading or several words, which no reply has by chance
@@ -174,8 +184,18 @@ def _takes_item_for_list(analysis: Analysis, step: Step, read: Ref) -> bool:
     return bool(makers) and all(gives_rows(analysis, each) for each in makers)
 
 
-def left_behind(analysis: Analysis, step: Step) -> list[tuple[str, Ref]]:
-    """The reads of a coined field from a service's reply, which has taken the place of the item that held it."""
+def _tried_in_vain(step: Step, lost: list[Ref]) -> list[tuple[str, Ref, bool]]:
+    """The settings that try only such reads before they fall back on a fixed value."""
+    parts = ((setting, part) for setting, value in computed_by(step) for part in wanted_parts(value))
+    tried = ((setting, refs(part)) for setting, part in parts if part.op in CHOICES and not step.code)
+    return [(setting, reads[0], True) for setting, reads in tried if reads and set(reads) <= set(lost)]
+
+
+def left_behind(analysis: Analysis, step: Step) -> list[tuple[str, Ref, bool]]:
+    """The reads of a coined field from a service's reply, which has taken the place of the item that held it.
+
+    Each comes with its setting, and with whether a fallback is used in its place.
+    """
     if not (of_item := [read for read in reads_of(step) if read.is_of_incoming_field]):
         return []
     lost = [read for read in of_item if OWN_NAME.search(read.path[0]) and _finds_a_reply(analysis, step, read)]
@@ -188,7 +208,7 @@ def left_behind(analysis: Analysis, step: Step) -> list[tuple[str, Ref]]:
     choices = ((setting, arm) for setting, value in computed_by(step) if value.op == "if" for arm in value.args[1:])
     chosen = [(setting, read) for setting, arm in choices for read in needed(arm) if read in of_payload]
     unaided = [(setting, read) for setting, read in unaided_reads(step) if read in lost or read in of_payload]
-    return unaided + chosen
+    return [(setting, read, False) for setting, read in unaided + chosen] + _tried_in_vain(step, lost)
 
 
 def taken_for_list(analysis: Analysis, step: Step) -> list[tuple[str, Ref]]:

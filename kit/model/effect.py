@@ -13,7 +13,7 @@ Trait = Literal[
     "calls_model",
     "vague",  # all that is known is that data is submitted
     "jotting",  # a note, or a line added to a document: a stray repeat is easily lived with
-    "tally",  # it only counts attempts, hits or versions, where one too many does little harm
+    "tally",  # a repeat changes only a count of attempts or hits, or a timestamp
     "aside",  # a log line, a reaction or an edit of a chat message, which the work can do without
     "passing",  # it lapses by itself, as a typing indicator does
     "chat_memory",  # it keeps a conversation for a model

@@ -56,6 +56,8 @@ empty-lookup-ends-run:
   - {name: other rows that are summed up, nodes: {T: *hook, Loans: [postgres 2.5, *loans], Join: *joined, Order: *order}}
 
 missing-field:
+  - {name: a fallback after a reply, fires: warning, says: fallback, nodes: {T: *hook, Word: [set 3.4, {assignments: {assignments: [{name: shortReply, value: "={{ $json.body.text }}"}]}}], Add: [httpRequest 4.2, {method: POST, url: "https://till.example.com/v1/visits"}], Tell: [slack 2.2, {text: "={{ $json.shortReply || 'Done' }}"}]}}
+  - {name: a fallback on the step that had it, nodes: {T: *hook, Word: [set 3.4, {assignments: {assignments: [{name: shortReply, value: "={{ $json.body.text }}"}]}}], Add: [httpRequest 4.2, {method: POST, url: "https://till.example.com/v1/visits"}], Tell: [slack 2.2, {text: "={{ $json.shortReply || $('Word').item.json.shortReply }}"}]}}
   - {name: beside a field that is set at times, fires: warning, nodes: {T: *called, Pick: [code 2, {jsCode: "return [{json: {name: 1, ...($json.bad ? {why: 2} : {})}}];"}], Put: *put}}
   - {name: a field that is set at times, nodes: {T: *called, Pick: [code 2, {jsCode: "return [{json: {name: 1, ...($json.known && {id: 2})}}];"}], Put: *put}}
   - {name: an error's text at the top of its item, fires: warning, says: execution.error, nodes: {T: errorTrigger, Word: [code 2, {jsCode: "return [{json: {why: $json.message || 'Unknown'}}];"}], Tell: [gmail 2.1, {sendTo: owner@example.com, message: "={{ $json.why }}"}]}}
@@ -114,3 +116,7 @@ secret-in-export:
 dead-branch:
   - {name: a route that ends at a model, fires: warning, step: Sum, wiring: "T > Known > Put; Known:1 > Sum", nodes: {T: *hook, Known: *has_id, Put: *put, Sum: *llm}}
   - {name: a model whose answer a caller waits for, wiring: "T > Known > Put; Known:1 > Sum", nodes: {T: *called, Known: *has_id, Put: *put, Sum: *llm}}
+
+branches-run-step-twice:
+  - {name: an upsert of which only the time differs, wiring: "T > One > Keep; T > Two > Keep", nodes: {T: *daily, One: *get, Two: *get, Keep: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO seen (id) VALUES (1) ON CONFLICT (id) DO UPDATE SET at = now()"}]}}
+  - {name: a plain insert in its place, fires: warning, wiring: "T > One > Keep; T > Two > Keep", nodes: {T: *daily, One: *get, Two: *get, Keep: [postgres 2.5, {operation: executeQuery, query: "INSERT INTO seen (id) VALUES (1)"}]}}
