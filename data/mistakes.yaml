@@ -272,6 +272,10 @@ long_sleep:
   rule: broken-setting
   says: "{step} sleeps for five minutes or more. n8n stops a program after five minutes by default, so the step fails."
   repair: "Take the sleep out of {step}, and put a Wait step there."
+no_files:
+  rule: broken-setting
+  says: "{step} names its input only as $binary. n8n 2 then gives the code no input, so $binary is undefined."
+  repair: "In {step}, read the files from $input, as in $input.first().binary."
 
 unevaluated:
   rule: garbled-value

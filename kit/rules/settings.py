@@ -137,9 +137,9 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
 
     - **Expressions and code** that do not parse, read a field whose name the platform forbids, call the current item as
       a function, use a name that nothing defines, or need Pyodide. Code that returns nothing to the steps after it,
-      keeps data in `$workflow.staticData`, reads `process.env` or sleeps for five minutes. Code that runs for each
-      item, and returns a list or asks for all its input. A list as an item's data, a second parse of a model's answer,
-      and a name for the model to fill in that the platform refuses.
+      keeps data in `$workflow.staticData`, reads `process.env`, names its input only as `$binary` or sleeps for five
+      minutes. Code that runs for each item, and returns a list or asks for all its input. A list as an item's data, a
+      second parse of a model's answer, and a name for the model to fill in that the platform refuses.
     - **Blanks:** a required setting, an address, a key, a column's name, an update's match column, a sheet's list of
       columns, or the type of a Notion property.
     - **SQL** with a comma that ends a list, a count in its RETURNING, or with numbered parameters that are blank or

@@ -27,5 +27,9 @@ missing-field:
   - {name: the item after a download with its headers, fires: warning, nodes: {T: *hook, Get: [httpRequest 4.2, {url: "https://till.example.com/a.pdf", options: {response: {response: {fullResponse: true, responseFormat: file}}}}], Keep: [httpRequest 4.2, {method: PUT, url: "=https://campus.example.com/v1/files/{{ $json.body.id }}"}]}}
 
 garbled-value:
-  - {name: the content of a file under a computed name, fires: warning, says: marker, nodes: {T: *new_in_folder, Get: *this_file, Read: [code 2, {jsCode: "const name = Object.keys($binary)[0]; return [{json: {id: $binary[name].data}}];"}], Put: *put}}
+  - {name: the content of a file under a computed name, fires: warning, says: marker, nodes: {T: *new_in_folder, Get: *this_file, Read: [code 2, {jsCode: "const name = Object.keys($binary)[0]; return [{json: {name: $json.name, id: $binary[name].data}}];"}], Put: *put}}
   - {name: a test of whether such a file is there, nodes: {T: *new_in_folder, Get: *this_file, Read: [code 2, {jsCode: "const name = Object.keys($binary)[0]; if ($binary[name].data) return items; return [];"}], Put: *put}}
+
+broken-setting:
+  - {name: code that names only its files, fires: warning, says: undefined, nodes: {T: *new_in_folder, Get: *this_file, Read: [code 2, {jsCode: "return [{json: {id: $binary.data.fileName}}];"}], Put: *put}}
+  - {name: code that names its item too, nodes: {T: *new_in_folder, Get: *this_file, Read: [code 2, {jsCode: "return [{json: {...$json, id: $binary.data.fileName}}];"}], Put: *put}}

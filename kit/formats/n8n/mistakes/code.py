@@ -16,8 +16,14 @@ WHOLE_INPUT = ("$input.first", "$input.last", "$input.all", "$input.itemMatching
 BROKEN_TEXT = re.compile(r"""\((['"])\n+\1\)""")  # a line break between quotes, which the parser lets pass
 BUILD_MARKER = re.compile(r"\W{0,9}(?:__[A-Z_]+__|INJECT\b).*\s*")  # one line, for which a build puts in the code
 OLD_STATIC_DATA = rare(r"(?m)^[^/\n]*?(?<![$\w.])getWorkflowStaticData\(")  # only the Function node has it so
+NAMES_INPUT = rare(r"\$(?:json|input|node|item|\()|\bitems?\b")
 OLD_PYTHON_NAME = rare(r"""(?m)^[^#\n]*?(?<![\w.'"])_(?:input\.|json[.\[]|node\[|\(['"])""")
 OLD_PYTHON_MODULES = frozenset(("micropip", "pyodide", "pyodide.http", "js"))
+
+
+def _lacks_its_files(code: Code) -> bool:
+    """The task runner is sent a step's input only if the code names it in another way than `$binary`."""
+    return any(read.binary for read in code.program.reads) and not NAMES_INPUT.search(code.text)
 
 
 def _asks_for_all(text: str) -> bool:
@@ -53,6 +59,8 @@ def in_javascript(node: Node, code: Code) -> Iterator[Flaw]:
         yield flaw_in("undefined", wording, "jsCode", grave=used[name])
     if _reads_environment(code):
         yield flaw_in("no_environment", "its code", "jsCode")
+    if "$binary" in code.text and node.kind == "code" and _lacks_its_files(code):
+        yield flaw_in("no_files", "its code", "jsCode")
     if program.returns == "never" and node.kind in ("code", "toolCode"):
         yield flaw_in("no_result", "its code", "jsCode")
     if program.list_as_data and node.kind == "code":
