@@ -6,7 +6,7 @@ done: done sent processed notified posted published complete handled read\b arch
 busy: processing progress taken running lock claim sending working started
 tally: (?<!ac)(?<!dis)count$ attempts?$ tries$
 usage: version$ revision$ hits$ views$ visits$ frequen tentativas intentos ^(?:qtd_?)?usos?$ ^vezes ^veces
-of_value: stock inventor seat credit ticket coin point quota balance saldo quantity qty
+of_value: stock inventor seat credit ticket coin point quota balance saldo amount wallet quantity qty
 bookmark: last cursor seen processed since sent known
 progress_store: last cursor seen processed since checkpoint watermark
 

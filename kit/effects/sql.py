@@ -60,7 +60,8 @@ def _is_tally(column: exp.Column) -> bool:
     sum_ = column.find_ancestor(exp.Add, exp.EQ)
     by_one = isinstance(sum_, exp.Add) and sum_.expression.name == "1"
     counts = by_one or suggests("tally", column.name) or suggests("usage", column.name)
-    return counts and not suggests("of_value", column.name)
+    tables_named = (table.name for table in column.root().find_all(exp.Table))
+    return counts and not suggests("of_value", column.name, *tables_named)
 
 
 def _drift(assignments: list[exp.Expr], incoming: set[str]) -> Drift:

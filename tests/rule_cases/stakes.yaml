@@ -68,6 +68,7 @@ unanswered-caller:
   - {name: no reply holds a result, fires: note, nodes: {T: *hook_by_step, Kind: [if, {conditions: {string: [{value1: "={{ $json.body.plan }}", value2: gold}]}}], Get: *order, Reply: *ok, Keep: *insert}, wiring: *sorted}
 
 partial-completion:
+  - {name: stock is put back first, fires: warning, nodes: {T: *called, Count: [postgres 2.5, {operation: executeQuery, query: "UPDATE stock SET n = n + 1 WHERE id = $1"}], Put: *put}}
   - {name: a serial number is drawn first, nodes: {T: *called, Count: [postgres 2.5, {operation: executeQuery, query: "UPDATE series SET last = last + 1"}], Put: *put}}
   - {name: an order and its details in one service, fires: note, nodes: {T: *called, Open: [httpRequest 4.2, {method: POST, url: "https://shop.example.com/v1/orders"}], Fill: [httpRequest 4.2, {method: PUT, url: "https://shop.example.com/v1/orders/7/address"}]}}
   - {name: an attempt is counted first, nodes: {T: *called, Count: [postgres 2.5, {operation: executeQuery, query: "UPDATE jobs SET attempts = attempts + 1 WHERE id = $1"}], Put: *put}}
