@@ -276,6 +276,11 @@ no_files:
   rule: broken-setting
   says: "{step} names its input only as $binary. n8n 2 then gives the code no input, so $binary is undefined."
   repair: "In {step}, read the files from $input, as in $input.first().binary."
+doubled_scheme:
+  rule: broken-setting
+  says: "{step} has “https://” twice at the start of {setting}, so it fails every time."
+  repair: "Take the first “https://” out of the address in {step}."
+  fails: true
 
 unevaluated:
   rule: garbled-value
@@ -649,6 +654,10 @@ reply_in_key:
   rule: garbled-value
   says: "{step} has its reply in the option that names a field, so the caller gets the item under that whole text."
   repair: "Set {step} to respond with JSON, and move the reply to its body."
+untitled:
+  rule: garbled-value
+  says: "{step} is given no Summary, so every event that it makes is shown with no title."
+  repair: "Add Summary under the additional fields of {step}."
 
 utc_date:
   rule: wrong-date

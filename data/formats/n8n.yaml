@@ -270,6 +270,7 @@ wrong_forms:
     - {<<: *passing_address, name: url}
     - {name: url, given: telegram.org/bot/, pattern: 'api\.telegram\.org/bot/', mistake: no_token}
     - {name: url, pattern: '=(?<=\w=)(?:\+[\d{]|\{\{ ?["'']\+\d{0,3}["''])', mistake: raw_plus}
+    - {name: url, given: '://http', pattern: '^=?https?://https?://', mistake: doubled_scheme}
     - {name: url, given: '/ {{', pattern: '^=(?:[^?{]|\{\{[^{}]*+\}\})*/ \{\{', mistake: padded_id}
 
 # Requests that a well-known API refuses or cuts short, by its maker's documentation. The address holds `at`, and `show` is as in
@@ -287,6 +288,7 @@ refused_requests:
   - &only_posted {at: ':generateContent', method: GET, unless: '"sendbody":true', mistake: no_such_method}
   - {<<: *only_posted, at: /v1/chat/completions}
   - {<<: *only_posted, at: api.anthropic.com/v1/messages}
+  - {at: /upload, method: GET, show: {sendBody: [true], contentType: [multipart-form-data]}, mistake: no_such_method}
   - {at: '/messages/{}/reactions/', method: POST, mistake: no_such_method}  # Discord takes PUT
   - {at: '/orders.json?created_at_min=', method: GET, unless: status, mistake: open_only}
   - &no_login

@@ -50,6 +50,7 @@ public: [page, next, cursor, sync, contin, max, csrf, public, publish, verify, a
 # Nor does one of these. Each only tells a request, a conversation, a device or a file from others.
 identifying:
   [postman-token, flow_token, pubsub_token, messagesecret, replytoken, correlation_token, cart_token, checkout_token,
+   booking_token, departure_token, property_token,
    device_token, fcm_token, push_token, recaptcha_token, x-xsrf-token, alt=media&token, x-amz-security-token,
    'authenticate?key', 'recover?key']
 # A value that starts with one of these is made to be shown, by its maker's design.

@@ -129,6 +129,16 @@ def shared_memories(analysis: Analysis) -> Iterator[tuple[Step, Slot, Words]]:
                 yield step, slot, Words("sender", analysis, entry, entry.name, prose=True)
 
 
+def serves_one_person(slot: Slot, words: Words) -> bool:
+    """Whether a fixed key may be meant: the way in has a random path, or every answer goes to one fixed chat."""
+    if slot.value.op != "lit" or not (how := words.step.trigger):
+        return False
+    flow = words.analysis.flow
+    chats = (flow.later(words.step.name) - flow.helping).where(lambda step: harm.is_reply(words.analysis, step))
+    to_one_chat = bool(chats) and not any(step.call or harm.address_reads(step) for step in chats)
+    return to_one_chat or (how.kind == "webhook" and suggests("random_path", how.path))
+
+
 def _is_new_each_time(analysis: Analysis, memory: Step, key: Expr) -> bool:
     """Whether a key is the message's own id, the very text that the model is asked or, in a chat, the time."""
     agent, lineage = analysis.workflow[analysis.flow.host(memory.name)], analysis.lineage

@@ -87,7 +87,7 @@ def _leaks_in(analysis: Analysis, region: StepSet, goals: StepSet) -> dict[str, 
         if step.disabled:
             return None
         is_rerouted = step.failure.on_error == "route" and not step.items.always_output  # else an empty item goes on
-        if is_rerouted and not arrives(errors := flow.error_edges(step.name)):
+        if is_rerouted and step.role != "transform" and not arrives(errors := flow.error_edges(step.name)):
             return Leak(step, "later" if wired(errors) else "error")
         return _drops(analysis, step, region)
 

@@ -261,19 +261,33 @@ def both_outputs(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
             yield step, user
 
 
+def _untested_reads(analysis: Analysis, start: Step) -> Iterator[tuple[Step, Ref]]:
+    """What calls and models need of a trigger's item, before any step could have looked at what kind it is."""
+    flow = analysis.flow
+    looking = flow.later(start.name) & analysis.role("branch", "filter", "code", "split")
+    ahead = flow.later(start.name) - flow.none.union(flow.after[step.name] for step in looking)
+    for step in (ahead & (analysis.acting | analysis.models)) - flow.helping:
+        yield from ((step, read) for read in _needed_reads(analysis, step, start))
+
+
+def expected_media(analysis: Analysis) -> Iterator[tuple[Step, Step, str]]:
+    """Each chat's trigger, a call that takes every message for a photo or the like, and the name of that kind."""
+    for start in analysis.triggers("event").where(lambda step: analysis.effects[step.name].family == "messaging"):
+        reads = ((step, read) for step, read in _untested_reads(analysis, start) if not step.model)
+        kinds = ((step, name) for step, read in reads for name in read.path[1:])
+        if found := next(((step, name) for step, name in kinds if suggests("media_kind", name)), None):
+            yield start, *found
+
+
 def receipts(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
     """Each trigger that gets the receipts for the workflow's own messages, and a call that takes one for a message."""
     for start in analysis.triggers("event").where(lambda step: step.trigger and step.trigger.receipts_lack):
-        flow, field = analysis.flow, start.trigger.receipts_lack if start.trigger else ""
+        field = start.trigger.receipts_lack if start.trigger else ""
         system = analysis.effects[start.name].system
         if not any(analysis.effects[step.name].system == system for step in harm.messages(analysis)):
             continue
-        looking = flow.later(start.name) & analysis.role("branch", "filter", "code", "split")
-        ahead = flow.later(start.name) - flow.none.union(flow.after[step.name] for step in looking)
-        for step in (ahead & (analysis.acting | analysis.models)) - flow.helping:
-            if any(read.path[:1] == (field,) for read in _needed_reads(analysis, step, start)):
-                yield start, step
-                break
+        if step := next((step for step, read in _untested_reads(analysis, start) if read.path[:1] == (field,)), None):
+            yield start, step
 
 
 @fact

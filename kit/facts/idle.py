@@ -41,7 +41,8 @@ def idle_triggers(analysis: Analysis) -> tuple[list[Step], bool]:
 def deaf_webhooks(analysis: Analysis) -> StepSet:
     """The webhooks at a chosen path that lead nowhere, beside steps that nothing leads to. A test needs no step."""
     flow, workflow = analysis.flow, analysis.workflow
-    if not workflow.active or all(step.disabled or step.name in flow.place for step in workflow.steps):
+    cut_off = (step for step in workflow.steps if not step.disabled and step.name not in flow.place)
+    if not workflow.active or all(step.role == "respond" for step in cut_off):
         return flow.none
 
     def is_deaf(step: Step) -> bool:

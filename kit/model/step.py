@@ -59,7 +59,7 @@ Mistake = Literal[  # data/mistakes.yaml says what each is
     "typed_quotes", "unquoted_text", "parsed_twice", "request_as_row", "text_order", "no_such_input", "text_as_number",
     "this_instant", "html_as_text", "merged_places", "spare_braces", "doubled_backslash", "summed_return",
     "star_in_path", "no_token", "not_a_setting", "bracketed_blank", "value_called", "first_match", "long_months",
-    "flag_and_word", "long_sleep", "reply_in_key", "no_files",
+    "flag_and_word", "long_sleep", "reply_in_key", "no_files", "untitled", "doubled_scheme",
 ]  # fmt: skip
 
 

@@ -34,6 +34,7 @@ def _hollow_text(analysis: Analysis, each: hollow.Hollow) -> str:
     repair="After {step}, go on to {write} only if it gave a real result, and give the other case a route of its own.",
     both="Stop {step} from always handing on an item, or test for the empty one before {write}.",
     receipts="Switch off the status updates of {step}, or let only items with a message on to {write}.",
+    media="After {step}, test the kind of message. Let only that kind on to {write}, and answer the others.",
     error="Give {step} an error route of its own, so that a failure cannot pass for a result.",
     done_when="With {step} failing or finding nothing, {write} is not made from blank values.",
 )
@@ -47,8 +48,8 @@ def hollow_written(analysis: Analysis) -> Iterator[Hit]:
     fetched by an id which no caller typed, is seldom absent, and is a note. So is one blank detail of several, a few in
     a new record that is mostly made from other steps, a blank row that a loop adds to a spreadsheet, and a write that
     lacks the id of its record or only its address. A step with an error route that is also set to always hand on an
-    item takes both ways when it fails. WhatsApp's receipts are such items too. There is one finding for each write and
-    kind of item.
+    item takes both ways when it fails. WhatsApp's receipts are such items too, as is a text where a chat's photo is
+    needed. There is one finding for each write and kind of item.
     """
     alike: dict[tuple[str, str, bool], list[hollow.Hollow]] = {}
     for each in hollow.hollow_items(analysis).values():
@@ -64,6 +65,11 @@ def hollow_written(analysis: Analysis) -> Iterator[Hit]:
         text += f"after each reply {quoted(step.name)} runs again, with no message."
         path = analysis.flow.path(start.name, step.name)
         yield Hit(start.name, "warning", text, path, variant="receipts", words={"write": quoted(step.name)})
+    for start, step, kind in hollow.expected_media(analysis):
+        text = f"{quoted(step.name)} needs the {quoted(kind)} of each message from {quoted(start.name)}, and nothing "
+        text += "tests for one. With a plain text, the value is blank."
+        path = analysis.flow.path(start.name, step.name)
+        yield Hit(start.name, "warning", text, path, variant="media", words={"write": quoted(step.name)})
     both = list(hollow.both_outputs(analysis))
     for step, write in both[:1]:
         text = f"When {quoted(step.name)} fails it takes its error route, and also hands on an empty item as if it had "

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kit.base.words import quoted
 from kit.facts import exposure, markup, origins
-from kit.facts.agents import shared_memories
+from kit.facts.agents import serves_one_person, shared_memories
 from kit.facts.analysis import Analysis
 from kit.facts.origins import Words
 from kit.facts.stores import place
@@ -264,7 +264,8 @@ def shared_memory(analysis: Analysis) -> Iterator[Hit]:
 
     The key of a chat's memory is fixed, there or earlier, a whole item or a header that all callers share, while the
     prompt comes from whoever writes in, or callers pass a session's id. Each person's answers are then made from what
-    the others said, and can repeat it to them.
+    the others said, and can repeat it to them. A fixed key behind a random path, or in a bot that only ever answers one
+    chat, may be meant: that is a note that rules out a plain go.
     """
     flow, shared = analysis.flow, list(shared_memories(analysis))
     for step, slot, words in shared[:1]:
@@ -272,4 +273,6 @@ def shared_memory(analysis: Analysis) -> Iterator[Hit]:
             f"{setting_of(step, slot.setting)} is the same for everyone, and {quoted(flow.host(step.name))} is given "
             f"{_whose(analysis, words)}. They all share one history, so one person's details can reach another."
         )
-        yield Hit(step.name, "warning", text, flow.path(words.entry, step.name), also=[each[0].name for each in shared])
+        path, also = flow.path(words.entry, step.name), [each[0].name for each in shared]
+        unsure = serves_one_person(slot, words)
+        yield Hit(step.name, "note" if unsure else "warning", text, path, also=also, open_question=unsure)

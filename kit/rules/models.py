@@ -241,6 +241,11 @@ def _deletes_what_run_says(analysis: Analysis, tool: Step) -> bool:
     return is_plain and bool(tool.items.reads) and not chooses
 
 
+def _drops_task(analysis: Analysis, tool: Step) -> bool:
+    effect = analysis.effects[tool.name]
+    return (effect.kind, effect.thing) == ("delete", "task")
+
+
 def _takes_outsiders_commands(analysis: Analysis, tool: Step) -> bool:
     prompt = origins.prompted_by(analysis, analysis.workflow[analysis.flow.host(tool.name)])
     return origins.runs_anything(analysis, tool) and prompt is not None and prompt.author == "stranger"
@@ -261,7 +266,7 @@ def destructive_tool(analysis: Analysis) -> Iterator[Hit]:
     in the prompt is no safeguard: a misunderstanding or text planted in the input overrides it. It is an error when
     money can move, or when anyone can write to an agent that runs any SQL or command. It is a note where the run's data
     picks what is deleted, and the model fills in nothing. A workflow that deletes among other work is a note that rules
-    out a plain go.
+    out a plain go, as is the deletion of a task, which is soon entered again.
     """
     flow = analysis.flow
     if not (tools := flow.tools.where(lambda tool: _danger(analysis, tool))):
@@ -273,7 +278,7 @@ def destructive_tool(analysis: Analysis) -> Iterator[Hit]:
     for agent, held in by_agent.items():
         grave = [each for each in held if each in harm.billing(analysis) or _takes_outsiders_commands(analysis, each)]
         steerable = [each for each in held if not _deletes_what_run_says(analysis, each)]
-        direct = [each for each in steerable if not calls.does_more(analysis, each)]
+        direct = [each for each in steerable if not (calls.does_more(analysis, each) or _drops_task(analysis, each))]
         tool = (grave or direct or steerable or held)[0]
         who = f"Any agent that calls {quoted(agent)}" if analysis.workflow[agent].trigger else quoted(agent)
         text = f"{who} can use {quoted(tool.name)}, which {_danger(analysis, tool)}, with nobody's approval. "

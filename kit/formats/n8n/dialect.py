@@ -206,6 +206,7 @@ def _step(trace: Trace, args: Args) -> Value:
 def _items_of(trace: Trace, args: Args) -> Value:
     name = key_name(args[0]) if args else None
     trace.picks_runs |= len(args) > 2
+    trace.need(name)
     return trace.opaque(args, "$items") if args and name is None else _items(trace, name)
 
 

@@ -144,6 +144,8 @@ def in_operation(node: Node, operation: str) -> Iterator[Flaw]:
         yield flaw("no_change", ("updateFields",), given)
     if "columns" in given and operation in (*UPDATES, "append", "create", "insert"):
         yield from _in_columns(node, mapping(given["columns"]))
+    if node.kind == "googleCalendar" and operation == "create" and '"summary"' not in node.text:
+        yield flaw_in("untitled", "", "additionalFields")
     if node.kind == "shopify" and operation == "getAll" and node.settings.get("resource") == "order":
         options = mapping(given.get("options"))
         if "createdAtMin" in options and options.keys().isdisjoint(("status", "fulfillmentStatus", "financialStatus")):
