@@ -6,7 +6,7 @@ from itertools import chain
 from kit.facts import harm, kinds
 from kit.facts.analysis import Analysis, fact
 from kit.facts.origins import Words, prompted_by
-from kit.facts.stores import place
+from kit.facts.proofs import has_random_path
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step, StepSet
 from kit.model.expr import Expr, refs, walk
@@ -136,7 +136,7 @@ def serves_one_person(slot: Slot, words: Words) -> bool:
     flow = words.analysis.flow
     chats = (flow.later(words.step.name) - flow.helping).where(lambda step: harm.is_reply(words.analysis, step))
     to_one_chat = bool(chats) and not any(step.call or harm.address_reads(step) for step in chats)
-    return to_one_chat or (how.kind == "webhook" and suggests("random_path", how.path))
+    return to_one_chat or (how.kind == "webhook" and has_random_path(words.step))
 
 
 def _is_new_each_time(analysis: Analysis, memory: Step, key: Expr) -> bool:
@@ -158,44 +158,6 @@ def forgetful_memories(analysis: Analysis) -> Iterator[tuple[Step, str]]:
         is_typed_key = slot.purpose == "conversation" and slot.setting in step.items.computed
         if is_typed_key and step in analysis.flow.helping and _is_new_each_time(analysis, step, slot.value):
             yield step, slot.setting
-
-
-def passing_indexes(analysis: Analysis) -> StepSet:
-    """The searches of an index that a restart empties, in runs that do not fill it first."""
-    flow, habits = analysis.flow, analysis.engine.habits
-    stores = flow.helping and flow.where(lambda step: habits.get(step.app) == "forgets")
-    filling = stores - flow.helping
-    if filling & analysis.reached_by("schedule"):
-        return flow.none
-    return (stores - filling).where(lambda step: not flow.upstream[step.name] & filling)
-
-
-def _embedded_by(analysis: Analysis, store: Step) -> str:
-    """The name of the model that makes a store's vectors, if that is known."""
-    helpers = (analysis.workflow[edge.target] for edge in analysis.flow.helpers[store.name])
-    return next((each.model.name or "" for each in helpers if each.model and suggests("embeds", each.app)), "")
-
-
-def unlike_embeddings(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
-    """Each search of an index, and the step that fills that index with the vectors of another model."""
-    stores = analysis.flow.helping and analysis.acting.where(lambda step: analysis.has(step, "search_index"))
-    for search in stores - analysis.writes:
-        index, own = place(analysis, search), _embedded_by(analysis, search)
-        filling = [step for step in stores & analysis.writes if index and place(analysis, step) == index]
-        if filling and own and all(_embedded_by(analysis, step) not in (own, "") for step in filling):
-            yield search, filling[0]
-
-
-def ignored_files(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
-    """Each trigger for the files of a folder, and the next step if that always fetches one and the same file."""
-    for start in analysis.triggers("poll").where(lambda step: step.operation.target and step.trigger):
-        if (
-            start.trigger
-            and suggests("file_event", *start.trigger.events)
-            and not analysis.lineage.users_of(start.name)
-        ):
-            fetches = analysis.having("read").having(edge.target for edge in analysis.flow.out[start.name])
-            yield from ((start, step) for step in fetches if step.operation.name == "download" and not step.items.reads)
 
 
 def unfilled_tools(analysis: Analysis) -> StepSet:

@@ -252,7 +252,9 @@ def asked_about_all_for_each(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
     """Each model step whose prompt holds a whole list and nothing of its own item, and the list that it runs over."""
     for step in (analysis.models - analysis.flow.helping) & after_lists(analysis) if analysis.models else ():
         takes_all = any(read.scope == "all" for read in step.items.reads) and step not in analysis.items.in_loop
-        count = list_given(analysis, step) or _list_in_prompt(analysis, step) if takes_all and not step.code else None
+        if step.code or not takes_all:
+            continue
+        count = list_given(analysis, step) or _list_in_prompt(analysis, step)
         if count and not analysis.lineage.follows_item(step, analysis.flow.after[count.of]):
             yield step, analysis.workflow[count.of]
 

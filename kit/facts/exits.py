@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from kit.facts import routes
 from kit.facts.analysis import Analysis, fact
+from kit.facts.failure import takes_both_ways
 from kit.facts.stores import is_bound_to_find
 from kit.knowledge.vocabulary import suggests
 from kit.model import BODY, DONE, Edge, Step, StepSet
@@ -86,7 +87,7 @@ def _leaks_in(analysis: Analysis, region: StepSet, goals: StepSet) -> dict[str, 
             return Leak(step, "route", dead[0]) if own else Leak(step, "later")
         if step.disabled:
             return None
-        is_rerouted = step.failure.on_error == "route" and not step.items.always_output  # else an empty item goes on
+        is_rerouted = step.failure.on_error == "route" and not takes_both_ways(step)
         if is_rerouted and step.role != "transform" and not arrives(errors := flow.error_edges(step.name)):
             return Leak(step, "later" if wired(errors) else "error")
         return _drops(analysis, step, region)

@@ -60,6 +60,11 @@ def goes_on(step: Step) -> bool:
     return ignores_status(step) or step.failure.on_error in ("continue", "route")
 
 
+def takes_both_ways(step: Step) -> bool:
+    """Whether a step that fails takes its error route, and also hands on an empty item as if it had worked."""
+    return step.failure.on_error == "route" and step.items.always_output
+
+
 def _fate(analysis: Analysis, step: Step) -> tuple[Fate, StepSet]:
     """What becomes of a failed item, and the steps that only a failure leads to."""
     flow, lineage, on_error = analysis.flow, analysis.lineage, step.failure.on_error

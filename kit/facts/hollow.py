@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from kit.facts import harm
 from kit.facts.analysis import Analysis, fact
-from kit.facts.failure import reads_error
+from kit.facts.failure import reads_error, takes_both_ways
 from kit.facts.guards import dropping_code, way_if
 from kit.facts.items import ends_with_no_match, matches_on_id
 from kit.facts.lineage import Source, fields_set, hands_on
@@ -16,7 +16,7 @@ from kit.facts.stores import is_bound_to_find
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step, StepSet
 from kit.model.evaluate import output_taken
-from kit.model.expr import Expr, Ref, refs, walk
+from kit.model.expr import FALLBACKS, Expr, Ref, refs, walk
 from kit.model.values import UNSURE, Fields, at
 
 ERROR_ITEM = Fields({"error": "an error"})
@@ -47,7 +47,7 @@ def _kind(analysis: Analysis, step: Step) -> Literal["error", "empty"] | None:
 def _wanted(step: Step, value: Expr) -> Iterator[Ref]:
     """The reads that a value cannot do without. A program makes up for one by a test for errors, or by a default."""
     if step.code:
-        defaults = (node.args[-1] for node in walk(value) if node.op in ("or", "coalesce"))
+        defaults = (node.args[-1] for node in walk(value) if node.op in FALLBACKS)
         shows_item = len({bool(read.path) for read in refs(value)}) > 1  # it falls back on the item, error and all
         mends = reads_error(step) or shows_item or any(default.op == "lit" and default.value for default in defaults)
         return (read for read in (() if mends else refs(value)) if not read.guarded)
@@ -252,7 +252,7 @@ def both_outputs(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
     """Each step that hands on an empty item beside its error route when it fails, and the write or reply after it."""
     flow = analysis.flow
     for step in analysis.carrying_on and analysis.carrying_on & analysis.acting:
-        if not step.items.always_output or step.failure.on_error != "route" or step in flow.helping:
+        if not takes_both_ways(step) or step in flow.helping:
             continue
         on_error = flow.beyond(flow.error_edges(step.name))
         ahead = flow.later(step.name) - _ruled_out(analysis, _let_through(analysis, step)) - on_error - flow.helping
@@ -281,8 +281,9 @@ def expected_media(analysis: Analysis) -> Iterator[tuple[Step, Step, str]]:
 
 def receipts(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
     """Each trigger that gets the receipts for the workflow's own messages, and a call that takes one for a message."""
-    for start in analysis.triggers("event").where(lambda step: step.trigger and step.trigger.receipts_lack):
-        field = start.trigger.receipts_lack if start.trigger else ""
+    for start in analysis.triggers("event"):
+        if not (field := start.trigger and start.trigger.receipts_lack):
+            continue
         system = analysis.effects[start.name].system
         if not any(analysis.effects[step.name].system == system for step in harm.messages(analysis)):
             continue

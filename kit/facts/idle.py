@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from kit.facts.analysis import Analysis
+from kit.facts.proofs import has_random_path
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step, StepSet
 
@@ -47,7 +48,7 @@ def deaf_webhooks(analysis: Analysis) -> StepSet:
 
     def is_deaf(step: Step) -> bool:
         path = step.trigger.path if step.trigger else ""
-        is_chosen = bool(path) and not (suggests("random_path", path) or suggests("probe_path", path))
+        is_chosen = bool(path) and not (has_random_path(step) or suggests("probe_path", path))
         return is_chosen and not (flow.out[step.name] or flow.helpers[step.name])
 
     return analysis.triggers("webhook").where(is_deaf)

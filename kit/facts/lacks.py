@@ -9,13 +9,13 @@ from kit.facts import routes
 from kit.facts.analysis import Analysis, fact
 from kit.facts.counts import inputs_of
 from kit.facts.lineage import fields_set, reads_of
-from kit.facts.needs import computed_by, is_counted_on, is_excused, needed, unaided_reads, wanted_parts
+from kit.facts.needs import computed_by, is_counted_on, is_excused, needed, tried_in_turn, unaided_reads, wanted_parts
 from kit.facts.replies import given_replies, left_behind, taken_for_list
 from kit.facts.shapes import Shapes, shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Program, Step, StepSet
 from kit.model.evaluate import output_taken
-from kit.model.expr import Expr, Ref, refs, walk
+from kit.model.expr import FALLBACKS, Expr, Ref, refs, walk
 from kit.model.shape import ANYTHING, ItemShape, Purpose
 from kit.model.values import UNSURE
 
@@ -66,8 +66,7 @@ def _is_made_up_for(found: Shapes, step: Step, read: Ref, start: str | None) -> 
     """Whether a program tries a read beside one that is there. For one trigger of several, any fallback will do."""
     if start and not any(read in needed(value) for value in fields_set(step).values()):
         return True
-    choices = (node for value in fields_set(step).values() for node in walk(value) if node.op in ("or", "coalesce"))
-    return any(read in (tried := refs(choice)) and not _all_astray(found, step, tried) for choice in choices)
+    return any(read in tried and not _all_astray(found, step, tried) for tried in tried_in_turn(step))
 
 
 def _blank_fields(found: Shapes, step: Step, program: Program) -> Iterator[Lack]:
@@ -103,12 +102,12 @@ def _lacks_in_program(found: Shapes, step: Step, program: Program, start: str | 
 
 def _is_left_to_model(value: Expr) -> bool:
     """Whether a read is only the fallback for what an agent fills in."""
-    return value.op in ("or", "coalesce") and value.args[0].op == "chosen"
+    return value.op in FALLBACKS and value.args[0].op == "chosen"
 
 
 def _ends_in_read(value: Expr) -> bool:
     """Whether a value is a read, or tries several with nothing to fall back on."""
-    return all(map(_ends_in_read, value.args)) if value.op in ("or", "coalesce") else value.op == "ref"
+    return all(map(_ends_in_read, value.args)) if value.op in FALLBACKS else value.op == "ref"
 
 
 def _lacks_in_settings(found: Shapes, step: Step, start: str | None) -> Iterator[Lack]:

@@ -5,13 +5,13 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from kit.facts.lineage import fields_set
 from kit.knowledge.vocabulary import suggests
 from kit.model import Program, Step
-from kit.model.expr import Expr, Ref, refs, walk
+from kit.model.expr import FALLBACKS, Expr, Ref, refs, walk
 from kit.model.program import LIST_CALLS
 
 FORGIVING = ("or", "coalesce", "exists", "empty", "not", "if", "and")  # their author reckons with a missing value
-CHOICES = ("or", "coalesce")
 OF_A_LIST = ("0", "length", *LIST_CALLS)  # what is read from a value that is taken for a list
 
 
@@ -99,11 +99,17 @@ def is_excused(program: Program, read: Ref) -> bool:
     return _only_logged(program, read) or _is_type_checked(program, read) or _may_be_unwrapped(program, read)
 
 
+def tried_in_turn(step: Step) -> Iterator[list[Ref]]:
+    """The reads of each chain of fallbacks in the fields that a step sets."""
+    return (refs(node) for value in fields_set(step).values() for node in walk(value) if node.op in FALLBACKS)
+
+
 def unaided_reads(step: Step) -> list[tuple[str, Ref]]:
     """The reads that nothing makes up for. A program may try a named step for the same field, or in its place."""
     if step.code:
         tried = {read.path[:1] for read in step.items.reads if read.step}
-        choices = (node for value in step.code.program.fields.values() for node in walk(value) if node.op in CHOICES)
-        tried |= {read.path[:1] for reads in map(refs, choices) if any(each.step for each in reads) for read in reads}
+        for reads in tried_in_turn(step):
+            if any(read.step for read in reads):
+                tried |= {read.path[:1] for read in reads}
         return [("code", read) for read in step.items.reads if read.path[:1] not in tried]
     return [(setting, read) for setting, value in computed_by(step) for read in needed(value)]

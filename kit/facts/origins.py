@@ -13,7 +13,7 @@ from kit.facts.needs import calls_for
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Program, Step, StepSet
-from kit.model.expr import Expr, Ref, lit, ref, refs
+from kit.model.expr import FALLBACKS, Expr, Ref, lit, ref, refs
 from kit.model.shape import ANYTHING, Purpose
 from kit.syntax.carrying import SQL, carried, vetted
 from kit.syntax.sql import query
@@ -146,7 +146,7 @@ def _narrowed(value: Expr, rest: tuple[str, ...]) -> Expr:
         return value
     if value.op == "object" and rest[0] in value.value:
         return _narrowed(value.args[value.value.index(rest[0])], rest[1:])
-    if value.op in ("or", "coalesce") or (value.op, value.value) == ("opaque", "either"):
+    if value.op in FALLBACKS or (value.op, value.value) == ("opaque", "either"):
         return Expr(value.op, tuple(_narrowed(option, rest) for option in value.args), value.value)
     if value.op == "ref":
         return ref(*value.value.path, *rest, step=value.value.step)
@@ -381,11 +381,12 @@ def stored_passwords(analysis: Analysis) -> Iterator[tuple[Step, str, Words]]:
     """Each write to a table, a column of it for a password, and the typed password that goes there unchanged."""
     for step in analysis.writes.where(lambda step: analysis.effects[step.name].family == "database"):
         is_sign_up = step.call is not None and suggests("sign_up", step.call.path)  # the service hashes it
-        for column in () if is_sign_up or not step.items.reads else step.items.fields or ():
-            if suggests("password", column) and step.items.fields:
-                found = _Search(analysis, step.name, step.items.fields[column], with_prompts=False).found()
-                if typed := next((words for words in found if words.step.trigger), None):
-                    yield step, column, typed
+        if is_sign_up or not step.items.reads or not (fields := step.items.fields):
+            continue
+        for column in (name for name in fields if suggests("password", name)):
+            found = _Search(analysis, step.name, fields[column], with_prompts=False).found()
+            if typed := next((words for words in found if words.step.trigger), None):
+                yield step, column, typed
 
 
 def runs_anything(analysis: Analysis, step: Step) -> bool:

@@ -17,6 +17,11 @@ PRESENCE = frozenset(("ref", "typed", "not", "empty", "exists", "and"))
 TOKEN_PARTS = re.compile(r"""\.split\(['"]\.['"]\)\[1\]""")
 
 
+def has_random_path(door: Step) -> bool:
+    """Whether a trigger's address cannot be guessed, so that to know it is a weak proof in itself."""
+    return door.trigger is not None and suggests("random_path", door.trigger.path)
+
+
 def tests_in(step: Step) -> list[Expr]:
     """Every part of the conditions by which a branch or a program holds items back."""
     conditions = step.code.program.tests if step.code else [route.when for route in step.routes if route.when]

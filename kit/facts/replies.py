@@ -7,7 +7,6 @@ from kit.facts import harm
 from kit.facts.analysis import Analysis
 from kit.facts.lineage import fields_set, hands_on, reads_of
 from kit.facts.needs import (
-    CHOICES,
     OF_A_LIST,
     computed_by,
     is_counted_on,
@@ -20,7 +19,7 @@ from kit.facts.needs import (
 from kit.facts.shapes import shapes
 from kit.knowledge.vocabulary import suggests
 from kit.model import Step
-from kit.model.expr import Ref, lit, refs
+from kit.model.expr import FALLBACKS, Ref, lit, refs
 from kit.model.shape import ANYTHING
 
 OWN_NAME = re.compile(r"^[A-Z]|[a-z](?:[A-Z]|_[a-z]| \w)")  # a heading or several words, which no reply has by chance
@@ -187,7 +186,7 @@ def _takes_item_for_list(analysis: Analysis, step: Step, read: Ref) -> bool:
 def _tried_in_vain(step: Step, lost: list[Ref]) -> list[tuple[str, Ref, bool]]:
     """The settings that try only such reads before they fall back on a fixed value."""
     parts = ((setting, part) for setting, value in computed_by(step) for part in wanted_parts(value))
-    tried = ((setting, refs(part)) for setting, part in parts if part.op in CHOICES and not step.code)
+    tried = ((setting, refs(part)) for setting, part in parts if part.op in FALLBACKS and not step.code)
     return [(setting, reads[0], True) for setting, reads in tried if reads and set(reads) <= set(lost)]
 
 

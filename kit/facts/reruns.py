@@ -9,7 +9,7 @@ from kit.facts.items import collapses
 from kit.facts.lineage import reads_of
 from kit.facts.stores import writes_back
 from kit.knowledge.vocabulary import suggests
-from kit.model import Step
+from kit.model import Step, StepSet
 from kit.model.expr import varies, walk
 
 TOO_OFTEN = 15 * 60  # seconds between runs; nobody wants to read the same message oftener
@@ -51,17 +51,21 @@ def unremembered(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
             yield feed, step
 
 
+def _whole_tables(analysis: Analysis) -> StepSet:
+    """The reads by which a schedule fetches every row of a table."""
+    return (analysis.reached_by("schedule") & analysis.having("read")).where(lambda step: step.operation.unfiltered)
+
+
 def copied_again(analysis: Analysis) -> Iterator[tuple[Step, Step]]:
     """Each table that a schedule reads whole and never changes, with the step that adds every row to another."""
     flow = analysis.flow
-    for table in (analysis.reached_by("schedule") & analysis.having("read")).where(lambda s: s.operation.unfiltered):
+    for table in _whole_tables(analysis):
         copies = (flow.later(table.name) & harm.duplicating(analysis)).where(lambda s: analysis.effects[s.name].stores)
         if not (copy := (copies - analysis.on_failure).first) or collapses(copy) or writes_back(analysis, table):
             continue
         on_the_way = flow.between(table.name, copy.name)
-        only_reshapes = not on_the_way & analysis.acting and not any(
-            _may_sift(analysis, s) or collapses(s) for s in on_the_way
-        )
+        may_change_rows = any(_may_sift(analysis, step) or collapses(step) for step in on_the_way)
+        only_reshapes = not (on_the_way & analysis.acting or may_change_rows)
         is_cleared = flow.upstream[copy.name] & analysis.having("write", "unknown")
         if only_reshapes and not is_cleared and analysis.effects[copy.name].kind == "create":
             yield table, copy
@@ -102,7 +106,7 @@ def _marking_done(analysis: Analysis, table: Step) -> Step | None:
 def unread_marks(analysis: Analysis) -> Iterator[tuple[Step, Step, Step]]:
     """Each table that a schedule reads whole, a write for every row, and the mark as done that nothing tests."""
     flow = analysis.flow
-    for table in (analysis.reached_by("schedule") & analysis.having("read")).where(lambda s: s.operation.unfiltered):
+    for table in _whole_tables(analysis):
         if not (mark := _marking_done(analysis, table)):
             continue
         step = _made_for_each_entry(analysis, table)

@@ -10,6 +10,7 @@ from typing import Any, final
 from msgspec import Struct
 
 CARRYING = ("concat", "coalesce", "or", "lower", "trim", "typed")  # their result holds their arguments' text
+FALLBACKS = ("or", "coalesce")  # they give a later argument where an earlier one is missing
 VARYING = frozenset({"run", "round", "clock", "random"})
 
 

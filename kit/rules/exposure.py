@@ -21,7 +21,7 @@ from kit.facts.exposure import (
 )
 from kit.facts.harm import Level
 from kit.facts.origins import Words
-from kit.facts.proofs import feigned_check
+from kit.facts.proofs import feigned_check, has_random_path
 from kit.facts.references import dangling
 from kit.knowledge.vocabulary import suggests
 from kit.model import Severity, Step, StepSet
@@ -212,11 +212,7 @@ def _relay(analysis: Analysis, door: Step, reach: StepSet) -> tuple[Step, str] |
     if step := dictated.where(lambda step: _from_strangers(analysis, step, "addressee")).first:
         return step, "anyone"
     notice = dictated.where(lambda step: analysis.effects[step.name].kind == "notify").first
-    return (notice, "your team") if notice and not _has_random_path(door) else None
-
-
-def _has_random_path(door: Step) -> bool:
-    return door.trigger is not None and suggests("random_path", door.trigger.path)
+    return (notice, "your team") if notice and not has_random_path(door) else None
 
 
 def _only_collects(analysis: Analysis, reach: StepSet) -> bool:
@@ -240,11 +236,11 @@ def _excuse(analysis: Analysis, door: Step, step: Step, reach: StepSet) -> str:
     is_public = door.trigger is not None and suggests("public_path", door.trigger.path)
     if is_public and effect.kind == "send" and effect.family == "mail" and not _sent_to_list(analysis, reach):
         return "That is as meant behind a public form, where only a ceiling or a captcha keeps it from being abused."
-    if effect.kind in ("send", "delete") and not _has_random_path(door):
+    if effect.kind in ("send", "delete") and not has_random_path(door):
         return ""
     if effect.kind == "delete" and _takes_request(analysis, door.name, step):
         return ""
-    if _has_random_path(door):
+    if has_random_path(door):
         return "Its path is random, which protects it only until the address or this export gets out."
     if (is_public and effect.kind == "create") or _only_collects(analysis, reach):
         return "That is as meant behind a public form, and otherwise lets anyone write false rows."
@@ -278,7 +274,7 @@ def _unauthenticated_hit(analysis: Analysis, door: str, step: Step, reach: StepS
 
 def _fed_statement(analysis: Analysis, door: str, reach: StepSet) -> Step | None:
     """SQL or a command of unknown effect that takes the data of a caller who needs only to guess the path."""
-    if _has_random_path(analysis.workflow[door]):
+    if has_random_path(analysis.workflow[door]):
         return None
     computed = (reach & runs_own_statements(analysis)).where(lambda step: step.items.computed)
     return computed.where(lambda step: _takes_request(analysis, door, step)).first
@@ -332,7 +328,7 @@ def unauthenticated(analysis: Analysis) -> Iterator[Hit]:
             text += f"{quoted(step.name)} run its {'SQL' if step.sql else 'command'} with data of their choosing."
             yield Hit(door, "warning", text, analysis.flow.path(door, step.name), "medium")
     for webhook, lookup, reply in disclosures(analysis):
-        if not _has_random_path(webhook) and webhook.name not in open_doors(analysis, "webhook"):
+        if not has_random_path(webhook) and webhook.name not in open_doors(analysis, "webhook"):
             text = f"{quoted(webhook.name)} checks no token or signature. Whoever has the address gets people's "
             text += f"details from {quoted(lookup.name)} in the reply."
             yield Hit(webhook.name, "warning", text, analysis.flow.path(webhook.name, reply.name), "medium")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from kit.base.words import names, quoted
 from kit.facts import calls, claims, failure, guards, half_done, harm, hollow, losses
 from kit.facts.analysis import Analysis
+from kit.facts.failure import takes_both_ways
 from kit.model import Severity, Step, StepSet
 from kit.rules import evidence
 from kit.rules.base import Hit, rule
@@ -40,8 +41,8 @@ def _lost_result(analysis: Analysis) -> Iterator[Hit]:
     """A look-up that carries on may be a mere extra, and to skip some of a list may be meant. A model's work is not."""
     flow, lost = analysis.flow, {}
     for step in analysis.carrying_on.where(lambda step: step.failure.on_error != "unknown") - flow.helping:
-        if step.role in ("merge", "transform") or (step.failure.on_error == "route" and step.items.always_output):
-            continue  # a join or a copy of fields has little to fail on, and after the other an empty item goes on
+        if step.role in ("merge", "transform") or takes_both_ways(step):
+            continue  # a join or a copy of fields has little to fail on, and an empty item is no lost one
         is_dropped = step.failure.on_error == "route" and not flow.error_edges(step.name)
         is_handler = step in analysis.on_failure and not flow.later(step.name) & harm.business(analysis)
         fetches = step in analysis.having("read", "metered") and step.failure.on_error == "route"

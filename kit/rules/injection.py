@@ -7,6 +7,7 @@ from kit.facts import exposure, markup, origins
 from kit.facts.agents import serves_one_person, shared_memories
 from kit.facts.analysis import Analysis
 from kit.facts.origins import Words
+from kit.facts.proofs import has_random_path
 from kit.facts.stores import place
 from kit.knowledge.vocabulary import suggests
 from kit.model import Severity, Step
@@ -98,12 +99,12 @@ def _is_dangerous(analysis: Analysis, step: Step, slot: Slot, words: Words) -> b
 
 def _severity(step: Step, slot: Slot, words: Words) -> Severity:
     """Whoever can reach a shell or a database from outside has it."""
-    author, door = origins.outsider(words), words.step.trigger
+    author = origins.outsider(words)
     if words.author == "caller":
         return "note" if slot.purpose == "formula" else "warning"
     only_fetches = step.call is not None and step.call.method == "GET" and not step.credentials
     adds_little = {"recipient": True, "formula": True, "host": only_fetches}.get(slot.purpose)
-    if adds_little and door and suggests("random_path", door.path):
+    if adds_little and has_random_path(words.step):
         return "note"  # whoever has the address can name any record, person or host as it is
     outside = author is not None and (author.author == "stranger" or words is author)
     return "error" if outside and slot.purpose in ("sql", "shell") else "warning"

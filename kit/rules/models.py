@@ -283,13 +283,11 @@ def destructive_tool(analysis: Analysis) -> Iterator[Hit]:
         who = f"Any agent that calls {quoted(agent)}" if analysis.workflow[agent].trigger else quoted(agent)
         text = f"{who} can use {quoted(tool.name)}, which {_danger(analysis, tool)}, with nobody's approval. "
         text += "A misread request or text planted in its input is enough."
-        is_indirect = not (grave or direct)
-        severity: Severity = "error" if grave else "note" if is_indirect else "warning"
+        severity: Severity = "error" if grave else "warning" if direct else "note"
+        unsure = severity == "note" and bool(steerable)
         variant = "query" if tool.sql and tool in analysis.having("unknown") else ""
         path, also = (agent, tool.name), [each.name for each in held]
-        yield Hit(
-            tool.name, severity, text, path, also=also, variant=variant, open_question=is_indirect and bool(steerable)
-        )
+        yield Hit(tool.name, severity, text, path, also=also, variant=variant, open_question=unsure)
 
 
 @rule(

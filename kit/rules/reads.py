@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from kit.base.words import names, quoted
 from kit.errors import nearest
-from kit.facts import agents, blanks, harm, shapes, uses
+from kit.facts import agents, blanks, documents, harm, shapes, uses
 from kit.facts.analysis import Analysis
 from kit.facts.calls import unattended
 from kit.facts.exposure import misses_request
@@ -372,14 +372,14 @@ def missing_input(analysis: Analysis) -> Iterator[Hit]:
     for step, setting in agents.forgetful_memories(analysis):
         text = f"{setting_of(step, setting)} is different for each message, so no earlier turn is ever found."
         yield Hit(step.name, "warning", text, variant="conversation")
-    if analysis.workflow.active and (step := agents.passing_indexes(analysis).first):
+    if analysis.workflow.active and (step := documents.passing_indexes(analysis).first):
         text = f"{quoted(step.name)} searches documents that are kept only in the server's memory. After a restart it "
         yield Hit(step.name, "warning", f"{text}finds none, and the model answers without them.", variant="index")
-    for search, filling in agents.unlike_embeddings(analysis):
+    for search, filling in documents.unlike_embeddings(analysis):
         text = f"{quoted(search.name)} searches with another embedding model than {quoted(filling.name)} fills that "
         text += "index with. The vectors cannot be compared, so the search fails or finds the wrong documents."
         yield Hit(search.name, "warning", text, variant="vectors", words={"start": quoted(filling.name)})
-    for start, step in agents.ignored_files(analysis):
+    for start, step in documents.ignored_files(analysis):
         text = f"{quoted(step.name)} always fetches the same file, whichever one {quoted(start.name)} reports."
         path, words = analysis.flow.path(start.name, step.name), {"start": quoted(start.name)}
         yield Hit(step.name, "warning", text, path, variant="same_file", words=words)

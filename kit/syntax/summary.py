@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kit.model.expr import UNKNOWN, Expr, Ref, counted, lit, walk
+from kit.model.expr import FALLBACKS, UNKNOWN, Expr, Ref, counted, lit, walk
 from kit.model.program import Count, IfNone, Memory, Program, Reach
 from kit.syntax.symbolic import BuiltObject, Data, Either, Series, Thing, Value, alternatives
 from kit.syntax.trace import Dialect, Path, TooIntricate, Trace
@@ -364,7 +364,7 @@ def _of_item(expr: Expr) -> bool:
 
 def _is_first_value(field: str, value: Expr, path: Path) -> bool:
     """Whether a store only gives an empty field something to start from."""
-    if value.op in ("or", "coalesce") and value.args[0].op == "stored":
+    if value.op in FALLBACKS and value.args[0].op == "stored":
         return True
     blank = value.op in ("lit", "list", "object") and not any(node.op == "ref" for node in walk(value))
     return blank and bool(path) and field in _stored(path[-1].fork.test)

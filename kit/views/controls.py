@@ -331,13 +331,15 @@ class Form:
         def answer() -> str:
             return as_typed(key, session.own_value(self.workflow, key))
 
-        def show() -> None:
+        def show(and_say_why: bool = False) -> None:
             default = as_typed(key, session.own_value(None, key)) if workflow else ""
             box.placeholder = f"{default} (as for the estate)" if default else placeholder
             refusal = refusals.standing().get(name)
             if refusal and refusal.over == answer():
                 box.value = refusal.text
                 box.add_class(REFUSED)
+                if and_say_why:
+                    self.say_failed(InputError(refusal.problem))
             else:
                 refusals.drop(name)
                 box.value = answer()
@@ -360,9 +362,7 @@ class Form:
                 with suppress(InputError):
                     give()
 
-        show()
-        if kept := refusals.standing().get(name):  # from before a reload, or from when this workflow was last shown
-            self.say_failed(InputError(kept.problem))
+        show(and_say_why=True)  # a refusal may stand from before a reload, or from when this workflow was last shown
         self._when_used(box, give)
         self.follow(lambda: show() if box.comm else None)
         self._before_save.append(try_again)
