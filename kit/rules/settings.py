@@ -151,7 +151,7 @@ def broken(analysis: Analysis) -> Iterator[Hit]:
     - **Requests** with JSON that does not parse or holds a text with no quotes, with a key over plain HTTP to a public
       host, to an API that is shut down, or that a well-known API refuses, such as JSON to Stripe, Notion with no
       version header, or a model's API with no login. A call to the test address of a webhook or a tool server, a
-      temporary tunnel or a request bin.
+      temporary tunnel or a request bin. An address that starts with its scheme twice.
     - **Triggers:** a reply setting that disagrees with the reply or chat steps, a reply that no webhook leads to, a
       page that no form leads to, and a schedule that fires never, only once, every second, every minute of one hour, or
       only in long months. A star in a webhook's path. Two webhooks at one address, and one that takes events only by
@@ -273,6 +273,7 @@ def garbled(analysis: Analysis) -> Iterator[Hit]:
     - **Values that are never used:** under a setting or an option that the step does not read, and a reply's body or a
       message's blocks that are not sent. The text of a mail that goes out as HTML. A step that gathers no field, and
       Shopify's orders with no status. A query parameter or a field that a later one replaces, and a body with no field.
+      A calendar event with no title.
     - **Routes:** a test `x != a or x == b`, two “does not contain” joined by “or”, a boolean held against a text, a
       text typed between quotes, Always Output Data on a branch, and a choice among the members of a list that stops at
       the first.
